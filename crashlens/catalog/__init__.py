@@ -1,0 +1,1 @@
+"""Internal. Signatures: their schema, loading and matching."""

@@ -1,0 +1,1 @@
+"""Internal. Events and facts to a report."""

@@ -1,0 +1,1 @@
+"""Internal. Paths to windows of lines."""

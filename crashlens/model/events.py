@@ -1,0 +1,85 @@
+"""Events: things that happened."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
+
+from crashlens.model.documents import NOBODY, Line, Process
+
+
+class Kind(StrEnum):
+    EXCEPTION = "exception"  # a Python exception, with or without its traceback; type: its class as printed
+    SIGNAL = "signal"  # a fatal signal, reported by the process or a debugger; type: "SIGSEGV"
+    ABORT = "abort"  # an uncaught C++ exception, a failed host assert or check, a Rust panic
+    ERROR = "error"  # any other line that reports an error, by its level or its form
+    MESSAGE = "message"  # any other line that a signature asks for
+    # A launcher's or shell's report; `process` is the one that ended. type: the signal's name, or "";
+    # data: code (int, where given).
+    EXIT = "exit"
+    STACK = "stack"  # one sample of a live process's threads; type: "py-spy", "faulthandler", "gdb"
+    KERNEL = "kernel"  # one sample of what runs on the GPU; `kernel` is None for an idle one; data: grid
+    GPU_FAULT = "gpu-fault"  # a fault at its source: from a core, a sanitizer or a device assert
+    COLLECTIVE = "collective"  # a rank's collective state, from a flight recorder or a watchdog
+    HOST = "host"  # a kernel log entry; type: "Xid 31", "oom-kill", "segfault", "trap"
+    SCHEDULER = "scheduler"  # a verdict of Kubernetes or Slurm accounting; type: "OOMKilled", "TIMEOUT"
+    REQUEST = "request"  # an access line; data: status (int), path, probe (bool: health or metrics)
+    STATUS = "status"  # a progress line; data: running, waiting, cache_use (0-1), free_gb, throughput
+    IDENTITY = "identity"  # a line that only ties a pid, host and rank together; data: world_size
+
+
+class Frame(NamedTuple):
+    function: str
+    file: str | None = None  # or the library
+    line: int | None = None
+    code: str | None = None  # the source line, where printed
+    native: bool = False
+    source: Line | None = None  # the line that shows it
+
+
+class Thread(NamedTuple):
+    frames: tuple[Frame, ...]  # innermost first
+    name: str | None = None
+    main: bool = False
+    current: bool = False  # the one that faulted
+    active: bool | None = None
+    gil: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Event:
+    kind: Kind
+    text: str  # the one line that best shows it, in the input's own words
+    file: str
+    line: int | None  # where `text` stands
+    process: Process = NOBODY
+    time: float | None = None
+    stamp: str | None = None
+    type: str = ""
+    message: str = ""  # all that it says, `text` included, where that is more than `text`
+    level: str | None = None
+    # Innermost first. For a signal, those of the faulting thread if it is known.
+    frames: tuple[Frame, ...] = ()
+    threads: tuple[Thread, ...] = ()
+    kernel: str | None = None  # demangled
+    # The next exception inward. Parsers return only the outermost of a chain.
+    cause: "Event | None" = None
+    link: Literal["cause", "context", "remote", "member"] | None = None  # how `cause` is attached
+    header: str = ""  # the logged sentence that introduced a traceback
+    quoted: bool = False  # it stands in a person's sentence
+    count: int = 1
+    # Besides what Kind lists. Exceptions: cut (the traceback lacks its last line). Signals: native_thread
+    # (a thread that Python does not know faulted), garbled (dumps interleave, so frames are unreliable).
+    data: dict[str, Any] = field(default_factory=dict)
+    lines: Sequence[Line] = ()  # the lines it was read from
+    # Set when the incident is gathered.
+    log: str = ""  # see Window.log
+    order: int = 0  # rises through a log
+    written: bool = False  # see Window.written
+
+    def chain(self) -> Iterator["Event"]:
+        """This event and its causes, outermost first."""
+        event: Event | None = self
+        while event is not None:
+            yield event
+            event = event.cause

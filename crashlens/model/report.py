@@ -1,0 +1,222 @@
+"""The report. Its classes and fields are public: they may be added to, never removed or redefined."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crashlens import __version__
+
+Outcome = Literal["crash", "hang", "error", "none"]
+Category = Literal[
+    "gpu-oom", "host-resource", "gpu-fault", "gpu-hardware", "gpu-runtime", "native-crash", "hang",
+    "communication", "environment", "configuration", "model", "request", "code-defect", "terminated",
+    "unknown",
+]  # fmt: skip
+Confidence = Literal["high", "medium", "low"]
+Phase = Literal["startup", "serving", "shutdown"]
+Status = Literal["confirmed", "reported", "untested", "ineffective"]
+RestartVerdict = Literal["helps", "recurs", "fails", "drain", "not-needed", "unknown"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Evidence(_Part):
+    """The input's own words."""
+
+    file: str
+    line: int | None = None
+    text: str
+
+
+class Note(_Part):
+    """One sentence of ours, with the place that bears it out where there is one."""
+
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+
+class Frame(_Part):
+    function: str
+    file: str | None = None
+    line: int | None = None
+    code: str | None = None
+
+
+class Process(_Part):
+    host: str | None = None
+    pid: int | None = None
+    label: str | None = None
+
+
+class Origin(_Part):
+    """Where a failure began, or where it was noticed."""
+
+    observed: bool = Field(True, description="False where the input shows only its detection or symptoms.")
+    rank: int | None = Field(None, description="Global; null unless one is singled out.")
+    ranks: list[int] = Field([], description="All that are at fault, or fail alike.")
+    process: Process = Field(default_factory=Process)
+    kernel: str | None = None
+    component: str | None = None
+    frames: list[Frame] = Field([], description="Innermost first.")
+    evidence: list[Evidence] = Field([], description="The first is the message that best shows it.")
+    notes: list[Note] = []
+
+
+class Workaround(_Part):
+    action: str = Field(description="One change, with the flag or variable spelled out.")
+    status: Status
+    source: str | None = None
+    cost: str | None = None
+    note: str | None = Field(None, description="What this incident adds: a conflict, a version, a value.")
+    already_set: bool = Field(False, description="It was in effect and did not prevent this failure.")
+
+
+class Restart(_Part):
+    """What a plain restart is likely to do. `recurs`: the server comes back, and so will the failure."""
+
+    verdict: RestartVerdict = "unknown"
+    reason: str = ""
+
+
+class MatchDetail(_Part):
+    """How one signature fared against the origin."""
+
+    signature: str
+    result: Literal["won", "outranked", "missed"]
+    met: list[Note] = []
+    lacked: list[str] = []
+
+
+class Diagnosis(_Part):
+    signature: str | None = Field(None, description="Null where the catalog does not know the failure.")
+    title: str | None = None
+    category: Category
+    summary: str
+    phase: Phase | None = None
+    time: str | None = Field(None, description="When it failed, as the log prints it.")
+    confidence: Confidence
+    reasons: list[Note] = Field([], description="What the confidence rests on.")
+    origin: Origin
+    detected_at: Origin | None = None
+    cause: list[Note] = Field([], description="What is known of the mechanism.")
+    before: list[Note] = Field([], description="The last signs of life.")
+    restart: Restart = Field(default_factory=Restart)
+    workarounds: list[Workaround] = []
+    command: str | None = Field(None, description="The launch command with the best workaround applied.")
+    next_steps: list[str] = []
+    sources: list[str] = []
+    matches: list[MatchDetail] = []
+
+
+class Symptom(_Part):
+    text: str
+    file: str
+    line: int | None = None
+    count: int = 1
+    ranks: list[int] = []
+    label: str | None = Field(None, description="Who printed it, where that is no rank.")
+
+
+class RankGroup(_Part):
+    """Ranks that were in the same place."""
+
+    ranks: list[int]
+    pids: list[int] = Field([], description="Members whose rank is not known.")
+    hosts: list[str] = []
+    frame: str | None = None
+    kernel: str | None = None
+    position: str | None = Field(None, description="A grid number, or a collective and its sequence number.")
+    state: str = Field("", description='For example "waiting", "behind" or "missing".')
+    suspect: bool = False
+    evidence: Evidence | None = None
+
+
+class Ranks(_Part):
+    seen: list[int] = []
+    expected: int | None = None
+    groups: list[RankGroup] = []
+
+
+class OtherRun(_Part):
+    """Another start in the same files that also failed."""
+
+    outcome: Outcome
+    category: Category
+    signature: str | None = None
+    summary: str
+    evidence: Evidence | None = None
+    leftover: bool = Field(False, description="It failed on something that an earlier run still held.")
+
+
+class ExcerptLine(_Part):
+    line: int | None = None
+    text: str
+
+
+class TimelineEntry(_Part):
+    role: Literal["origin", "detection", "symptom", "start", "ready", "stop"]
+    rank: int | None = None
+    label: str | None = None
+    time: str | None = None
+    offset: float | None = Field(None, description="Seconds after the first entry that has a time.")
+    file: str
+    line: int | None = None
+    text: str
+    excerpt: list[ExcerptLine] = []
+
+
+class Environment(_Part):
+    engine: str | None = Field(None, description="sglang, vllm, tensorrt-llm, ktransformers, or another.")
+    versions: dict[str, str] = Field({}, description="By package; also driver, cuda and python.")
+    model: str | None = None
+    gpu: str | None = None
+    gpu_count: int | None = None
+    cpu: str | None = None
+    parallelism: dict[str, int] = Field({}, description="By tp, dp, pp, ep and nodes.")
+    command: str | None = Field(None, description="The launch command, as the input shows it.")
+
+
+class Difference(_Part):
+    """A setting or version that differs from the baseline's. Null: not shown there."""
+
+    name: str
+    value: str | None = None
+    baseline: str | None = None
+    implicated: bool = False
+    file: str | None = None
+    line: int | None = None
+
+
+class InputFile(_Part):
+    file: str
+    lines: int | None = None
+    form: str = "text"
+
+
+class Skipped(_Part):
+    file: str
+    reason: str
+
+
+class Report(_Part):
+    """The answer for one incident."""
+
+    schema_version: int = 1
+    tool_version: str = __version__
+    outcome: Outcome
+    diagnosis: Diagnosis | None = None
+    notes: list[Note] = Field([], description="Where the outcome is none, why it was judged so.")
+    symptoms: list[Symptom] = []
+    noise: list[Symptom] = Field([], description="Errors that were set aside as harmless or survived.")
+    ranks: Ranks = Field(default_factory=Ranks)
+    other_runs: list[OtherRun] = []
+    timeline: list[TimelineEntry] = []
+    environment: Environment = Field(default_factory=Environment)
+    differences: list[Difference] | None = Field(None, description="Null unless a baseline was given.")
+    fingerprint: str | None = None
+    inputs: list[InputFile] = []
+    skipped: list[Skipped] = []
+    redacted: int | None = Field(None, description="How many values were replaced; null if not redacted.")

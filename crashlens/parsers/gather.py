@@ -1,0 +1,49 @@
+"""Runs every parser over an incident's documents."""
+
+from collections.abc import Callable, Iterable
+
+from crashlens.model.documents import Blob, Document, FileRead, Skip, Triggers, Window
+from crashlens.model.events import Event
+from crashlens.model.incident import Incident
+from crashlens.parsers import dumps, facts, logs
+from crashlens.parsers.tally import Tally
+
+TRIGGERS = Triggers(logs.TRIGGERS | dumps.TRIGGERS | facts.TRIGGERS, logs.LIFE_TRIGGERS)
+
+
+def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Incident:
+    """`wanted` tells whether a signature asks for a line that no parser would keep."""
+    incident = Incident()
+    tally = Tally()
+    for document in documents:
+        if isinstance(document, FileRead):
+            incident.files.append(document)
+        elif isinstance(document, Skip):
+            incident.skipped.append(document)
+        elif isinstance(document, Blob):
+            _read_blob(document, incident, tally)
+        else:
+            _read_window(document, incident, tally, wanted)
+    incident.events = tally.events()
+    incident.facts = tally.facts()
+    return incident
+
+
+def _read_window(window: Window, incident: Incident, tally: Tally, wanted: Callable[[str], bool]) -> None:
+    taken: set[int] = set()  # indexes of the lines that a dump parser has read
+    events = [*dumps.parse(window, taken), *logs.parse(window, taken, wanted)]
+    events.sort(key=lambda event: event.line or 0)
+    tally.add_events(events, window.log or window.file, window.written)
+    tally.add_facts(facts.parse(window))
+    if window.written:
+        incident.prose.extend((window.file, line) for line in window.lines if line.nature == "prose")
+
+
+def _read_blob(blob: Blob, incident: Incident, tally: Tally) -> None:
+    for found in dumps.parse_blob(blob):
+        if isinstance(found, Skip):
+            incident.skipped.append(found)
+        elif isinstance(found, Event):
+            tally.add_events([found], blob.file, written=False)
+        else:
+            tally.add_facts([found])

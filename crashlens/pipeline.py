@@ -1,0 +1,73 @@
+"""The stages of an analysis, in order."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+
+from crashlens.catalog.loader import load_catalog
+from crashlens.catalog.store import Catalog
+from crashlens.diagnose.examination import Examination, diagnose
+from crashlens.ingest.read import read_paths, read_text
+from crashlens.model.documents import Blob, Document, Triggers
+from crashlens.model.errors import InputError
+from crashlens.model.incident import Incident
+from crashlens.model.report import Report
+from crashlens.parsers.gather import TRIGGERS, gather
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+Progress = Callable[[int, int | None], None]  # bytes read, and the total where it is known
+
+
+def analyze(paths: Paths, *, baseline: Paths | None = None, signatures: Paths = ()) -> Report:
+    """Diagnose one incident from its files, folders and archives.
+
+    `baseline` names a good run's files to compare with, and `signatures` more catalog folders.
+    Raises InputError where nothing is readable or a signature is broken.
+    """
+    catalog = load_catalog(_names(signatures))
+    good = None if baseline is None else _names(baseline)
+    return examine(_names(paths), catalog, baseline=good).report
+
+
+def examine(
+    paths: list[str], catalog: Catalog, *, baseline: list[str] | None = None, progress: Progress | None = None
+) -> Examination:
+    incident = _read(paths, catalog, progress)
+    good = None if baseline is None else _read(baseline, catalog, progress)
+    return diagnose(incident, catalog, good)
+
+
+def examine_texts(texts: Iterable[tuple[str, str]], catalog: Catalog) -> Examination:
+    """Diagnose one incident from texts in memory, each given with the name to cite it by."""
+    triggers = _triggers(catalog)
+    documents = (document for name, text in texts for document in read_text(name, text, triggers))
+    return diagnose(gather(documents, catalog.wants), catalog)
+
+
+def _read(paths: list[str], catalog: Catalog, progress: Progress | None) -> Incident:
+    incident = gather(_open_cores(read_paths(paths, _triggers(catalog), progress)), catalog.wants)
+    if not incident.files:
+        if not incident.skipped:
+            raise InputError(f"{', '.join(paths) or 'no path given'}: no files to read")
+        first, *rest = incident.skipped
+        more = f" ({len(rest)} more could not be read either)" if rest else ""
+        raise InputError(f"{first.file}: {first.reason}{more}")
+    return incident
+
+
+def _open_cores(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        if isinstance(document, Blob) and document.kind == "core":
+            from crashlens.capture.cores import read_core  # Most incidents need no debugger.
+
+            yield from read_core(document)
+        else:
+            yield document
+
+
+def _triggers(catalog: Catalog) -> Triggers:
+    return Triggers(TRIGGERS.events | catalog.triggers, TRIGGERS.life)
+
+
+def _names(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
