@@ -1,0 +1,24 @@
+"""One unit of work for triage, and what its tracker says about it."""
+
+from typing import Literal, NamedTuple
+
+
+class Issue(NamedTuple):
+    """What an export tells of a case. Any of it may be missing."""
+
+    title: str | None = None
+    state: Literal["open", "closed"] | None = None
+    state_reason: str | None = None  # completed, not_planned, duplicate, ...
+    created: str | None = None  # YYYY-MM-DD
+    url: str | None = None
+
+
+class Case(NamedTuple):
+    """Has a `path` to read, `texts` in memory, or the `error` that kept it from being read."""
+
+    id: str
+    source: str
+    path: str | None = None
+    texts: tuple[tuple[str, str], ...] = ()  # each with the name to cite it by
+    error: str | None = None
+    issue: Issue | None = None
