@@ -122,6 +122,9 @@ class Signature(_Strict):
         description="Only sorts an unknown failure into a category. Any other match wins over it; "
         "among fallbacks, the first in the file does.",
     )
+    wraps: bool = Field(
+        False, description="On a symptom: it quotes the origin's message, and stands in where that is absent."
+    )
     leftover: bool = Field(False, description="A dead run that still holds a resource can cause it.")
     requires: list[Condition] = Field(min_length=1, description="All must hold. The first is an event.")
     supports: list[Condition] = Field([], description="Each is shown as a reason.")
