@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+Texts = tuple[tuple[str, str], ...]  # each with the name to cite it by
+
 
 class Issue(NamedTuple):
     """What an export tells of a case. Any of it may be missing."""
@@ -11,6 +13,7 @@ class Issue(NamedTuple):
     state_reason: str | None = None  # completed, not_planned, duplicate, ...
     created: str | None = None  # YYYY-MM-DD
     url: str | None = None
+    labels: tuple[str, ...] = ()
 
 
 class Case(NamedTuple):
@@ -19,6 +22,7 @@ class Case(NamedTuple):
     id: str
     source: str
     path: str | None = None
-    texts: tuple[tuple[str, str], ...] = ()  # each with the name to cite it by
+    texts: Texts = ()  # an issue's title and body, and its reporter's comments
+    replies: Texts = ()  # other people's comments
     error: str | None = None
     issue: Issue | None = None
