@@ -1,0 +1,90 @@
+"""Finds the seams in a line that holds several: joined by a paste, a repr, or two writers at once."""
+
+import re
+
+_RECORD = re.compile(
+    r"\((?:[A-Za-z_]\w{0,60} )?(?:rank=\d{1,6} )?pid=\d{1,9}(?:, ip=[^)\s]{1,45})?\) (?=[A-Z(\[]| {2})"
+    r"|\[(?:rank|default)\d{1,6}\]:"
+    r"|\[(?:\d{4}-\d\d-\d\d |\d\d/\d\d/\d{4}-)\d\d:\d\d:\d\d[\w., ]{0,50}\] "
+    r"|(?:DEBUG|INFO|WARNING|ERROR|CRITICAL) \d\d-\d\d \d\d:\d\d:\d\d "
+    r"|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}[ \t](?:- )?(?:INFO|WARNING|ERROR)"
+    r"|\[[IWEF]\d{3,4} \d\d:\d\d:\d\d\."
+    r"|(?:INFO|ERROR): {4,5}(?=\S)"
+    r"|Fatal Python error: (?!Fatal)|terminate called (?:after|without)|!!!!!!! Segfault"
+)
+_CLOCK = re.compile(r":\d\d:\d\d")
+_TRACE = re.compile(
+    r'File "[^"]{0,500}", line \d|Traceback \(most recent call last\):|During handling of the above exception'
+    r"|The above exception was the direct|(?:Current thread|Thread) 0x[0-9a-f]{8,16} |Extension modules: "
+    r"|frame #\d{1,3}: "
+)
+_FRAME_HEAD = re.compile(r'\s*File "[^"]{0,500}", line \d+,? in [\w<>.]+')
+_RAISED = re.compile(
+    r"(?<![\w.(])(?<!raise )(?<!except )(?:[a-z_]\w{0,40}\.){0,8}"
+    r"(?:[A-Z]\w{0,60})?(?:Error|Exception|Interrupt|Exit)(?:\(\w{1,60}\))?(?::\s|\s*$)"
+)
+_PADDING = re.compile(r"(?<=\S) {24,}(?=[^\s|^~│])")
+_ESCAPED_BREAK = re.compile(r"\\{1,4}n")
+_ESCAPED_QUOTE = re.compile(r"""\\{1,7}(["'])""")
+
+
+def next_record(text: str) -> int:
+    """Where another record starts inside a message, or 0."""
+    if not (
+        _CLOCK.search(text)
+        or "pid=" in text
+        or "]:" in text
+        or "Fatal Py" in text
+        or ":    " in text
+        or "terminate c" in text
+        or "!!!!" in text
+    ):
+        return 0
+    for found in _RECORD.finditer(text, 1):
+        before = text[found.start() - 1]
+        if before not in "'\"" and not text.startswith("Fatal Python error: Fatal"):
+            return found.start()
+    return 0
+
+
+def split_message(text: str) -> list[str] | None:
+    """The lines of a traceback that has lost its line ends; None where the text is one line."""
+    if "\\n" in text and ("Traceback (most" in text or ", line " in text) and "File " in text:
+        return _ESCAPED_BREAK.split(_ESCAPED_QUOTE.sub(r"\1", text))
+    if len(text) > 200 and "                        " in text and "|" not in text:
+        parts = _PADDING.split(text)  # The terminal padded each line to its width.
+        if len(parts) > 1:
+            return parts
+    if '", line ' not in text and "most recent call" not in text and "frame #" not in text:
+        return None
+    head = _FRAME_HEAD.match(text)
+    if head and head.end() == len(text):
+        return None
+    cuts = [0]
+    for found in _TRACE.finditer(text):
+        # A traceback's first line stays with the sentence that introduces it.
+        if text[cuts[-1] : found.start()].strip(" |+>`") and (len(cuts) > 1 or head or found[0][1] != "r"):
+            cuts.append(found.start())
+    if len(cuts) == 1 and not head:
+        return None
+    parts = [
+        piece for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True) for piece in _split_frame(text[a:b])
+    ]
+    return parts if len(parts) > 1 else None
+
+
+def _split_frame(text: str) -> list[str]:
+    """A frame, its source line, and the exception that may follow the last frame."""
+    head = _FRAME_HEAD.match(text)
+    if head is None:
+        return [text.rstrip()]
+    frame, rest = "  " + head[0].lstrip(), text[head.end() :].strip()
+    if not rest:
+        return [frame]
+    if "line 0, in" in frame:  # a native symbol, with its arguments
+        return [text.rstrip()]
+    raised = _RAISED.search(rest)
+    if raised is None:
+        return [frame, "    " + rest]
+    code = rest[: raised.start()].rstrip(" ^~")
+    return [frame, *(["    " + code] if code else []), rest[raised.start() :]]

@@ -1,0 +1,25 @@
+"""The global rank that an engine's process label implies."""
+
+import re
+from functools import lru_cache
+
+_AXIS = re.compile(r"(?<![A-Z])(?<!MOE_)(DP|PP|TP|EP)(\d{1,6})")
+
+
+@lru_cache(maxsize=1024)
+def rank_of(label: str) -> int | None:
+    """None where the rank depends on group sizes, which the label does not give."""
+    axes = {name: int(number) for name, number in _AXIS.findall(label)}
+    if not axes or label.startswith(("EngineCore", "ApiServer", "APIServer", "DPEngine")):
+        return None
+    if len(axes) == 1:
+        return next(iter(axes.values()))
+    if axes.get("PP"):
+        return None
+    tensor, data = axes.get("TP"), axes.get("DP")
+    if not data:
+        return axes.get("EP", 0) if tensor is None else tensor
+    if label.startswith("Worker") or tensor is None:  # vLLM's experts span all data-parallel groups
+        return axes.get("EP")
+    # With data-parallel attention SGLang's TP number is global, and then never below the DP number.
+    return tensor if tensor >= data else None

@@ -1,0 +1,63 @@
+"""Marks logged prompts and completions, which are a client's words and never evidence."""
+
+import re
+
+from crashlens.model.documents import Line
+
+_CONTENT = re.compile(
+    r"""(?<![\w-])(?:(?:[Pp]rompts?|[Gg]enerated[ _]text|(?:input|output|prompt)_text|text|content|[Oo]utputs?)"""
+    r"""\\?["']?(?:: ?|=)\[?\\?(?P<quote>["'])"""
+    r"""|messages\\?["']?(?:: ?|=)\[|obj=\w{1,40}ReqInput\()"""
+    r"|^\s*(?:Prompt|PROMPT|Generated text|User (?:prompt|input|message)|Request body): "
+)
+_REPORTS_ERROR = re.compile(r"(?:Error|Exception|ERROR)\b|\berror\b|\b[Ff]ailed\b")
+_LONGEST_PROMPT = 400  # lines
+
+
+def content_start(text: str, level: str | None) -> int | None:
+    """Where a client's text starts in a line that only logs it. An error that embeds it is still output."""
+    if not (
+        "rompt" in text
+        or "text" in text
+        or "content" in text
+        or "messages" in text
+        or "utput" in text
+        or "ReqInput" in text
+        or "User " in text
+        or "Request body" in text
+        or "PROMPT" in text
+    ):
+        return None
+    found = _CONTENT.search(text)
+    if found is None or level in ("error", "fatal") or _REPORTS_ERROR.search(text, 0, found.start()):
+        return None
+    if text.startswith("    ") and "=" in found[0]:  # a traceback's source line
+        return None
+    return found.start()
+
+
+def extend_content(lines: list[Line]) -> None:
+    """A prompt logged with its line ends runs on to its closing quote."""
+    reached = 0
+    for index, line in enumerate(lines):
+        if line.nature != "user" or index < reached or not (quote := _open_quote(line.text)):
+            continue
+        prefix = line.raw[: len(line.raw) - len(line.text)]
+        closing = re.compile(rf"(?<!\\){quote}(?:[,)}}\]]+(?: ?[\"']?\w+[\"']?[:=]|$)|\.?$)")
+        for reached in range(index + 1, min(index + _LONGEST_PROMPT, len(lines))):
+            later = lines[reached]
+            if later.prefixed and not (prefix and later.raw.startswith(prefix.rstrip())):
+                break
+            if closing.search(later.text):
+                for inside in lines[index + 1 : reached + 1]:
+                    inside.nature = "user"
+                reached += 1
+                break
+
+
+def _open_quote(text: str) -> str | None:
+    found = _CONTENT.search(text)
+    if found is None or not (quote := found["quote"]) or "\\n" in text:
+        return None
+    rest = text[found.end() :]
+    return None if re.search(rf"{quote}(?:[,)}}\] ]|\.?$)", rest) else quote

@@ -1,0 +1,39 @@
+"""Printed times, as seconds into the year."""
+
+import re
+from functools import lru_cache
+
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+# Every year counts as a leap year, so that a stamp without a year agrees with one that has it.
+_DAYS_BEFORE = (0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335)
+_CLOCK = re.compile(r"(\d\d):(\d\d):(\d\d)(?:[.,](\d{1,9}))?")
+_NUMBER = re.compile(r"\d+")
+
+
+def seconds_into_year(month: int, day: int, hour: int = 0, minute: int = 0, second: float = 0) -> float:
+    return float((_DAYS_BEFORE[month - 1] + day - 1) * 86400 + hour * 3600 + minute * 60 + second)
+
+
+@lru_cache(maxsize=1024)
+def read_stamp(stamp: str) -> float | None:
+    """The time in any of the loggers' spellings; None where it has no valid date. Zones are ignored."""
+    clock = _CLOCK.search(stamp)
+    if clock is None:
+        return None
+    date = stamp[: clock.start()]
+    numbers = _NUMBER.findall(date)
+    if not numbers:
+        return None
+    if date[:3] in MONTHS:
+        month, day = MONTHS.index(date[:3]) + 1, int(numbers[0])
+    elif len(numbers) == 1:  # glog and c10 run the fields together: 20260105, 0105, 105
+        month, day = int(numbers[0][-4:-2] or 0), int(numbers[0][-2:])
+    elif len(numbers) == 2 or len(numbers[2]) == 4:
+        month, day = int(numbers[0]), int(numbers[1])
+    else:
+        month, day = int(numbers[1]), int(numbers[2])
+    if not (1 <= month <= 12 and 1 <= day <= 31):
+        return None
+    second = int(clock[3]) + (float("." + clock[4]) if clock[4] else 0)
+    return seconds_into_year(month, day, int(clock[1]), int(clock[2]), second)
