@@ -1,0 +1,141 @@
+"""Where results go: standard output, or a file that is written whole or not at all."""
+
+import errno
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from crashlens.model.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+
+
+@contextmanager
+def open_output(path: StrPath | None, *, utf8: bool = False) -> Iterator[IO[str]]:
+    """A text stream. A file is UTF-8; standard output follows the locale unless `utf8` is set."""
+    if path is None or os.fspath(path) == "-":
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8" if utf8 else None, errors="backslashreplace")
+        try:
+            yield sys.stdout
+            sys.stdout.flush()
+        except OSError as error:
+            if error.errno not in _WRITE_ERRORS:
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python fails again at exit.
+            raise InputError(f"standard output: cannot write: {error.strerror}") from error
+        return
+    with open_binary_output(path) as binary:
+        text = io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[type-var]
+        yield text
+        text.detach()
+
+
+@contextmanager
+def open_binary_output(path: StrPath) -> Iterator[IO[bytes]]:
+    name = os.fspath(path)
+    opened = False
+    try:
+        with _open_stream(name) if _is_stream(name) else _replace(os.path.realpath(name)) as file:
+            opened = True
+            yield file
+            opened = False
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or (opened and error.errno not in _WRITE_ERRORS):
+            raise
+        raise InputError(f"{name}: cannot write: {error.strerror}") from error
+
+
+def check_output(path: StrPath | None, inputs: Iterable[str] = ()) -> None:
+    """Refuses, before any long work, an output that cannot be written or would replace an input.
+
+    A file inside an input folder counts as input, unless it is an earlier report of ours.
+    """
+    if path is None or (name := os.fspath(path)) == "-":
+        return
+    if os.path.isdir(name) or name.endswith(os.sep) or not name:
+        raise InputError(f"{name}: cannot write: it is a folder; name a file")
+    if _is_stream(name):
+        return
+    target = os.path.realpath(name)
+    if not os.path.isdir(os.path.dirname(target)):
+        raise InputError(f"{name}: cannot write: its folder does not exist")
+    if os.path.exists(target) and any(_reads(source, name) for source in inputs):
+        raise InputError(f"{name}: it is one of the inputs, and is left as it is; choose another name")
+
+
+def _reads(source: str, name: str) -> bool:
+    try:
+        if source == "-":
+            return os.path.samestat(os.fstat(0), os.stat(name))
+        if not os.path.isdir(source):
+            return os.path.samefile(source, name)
+        folder = os.path.join(os.path.realpath(source), "")
+        inside = os.path.realpath(name).startswith(folder) or any(
+            os.path.realpath(os.path.join(parent, entry)) == os.path.realpath(name)
+            for parent, _, entries in os.walk(source)
+            for entry in entries
+            if os.path.islink(os.path.join(parent, entry))
+        )
+        return inside and not _is_our_report(name)
+    except OSError:
+        return False
+
+
+def _is_our_report(name: str) -> bool:
+    with open(name, "rb") as file:
+        head = file.read(512)
+        file.seek(max(os.path.getsize(name) - 512, 0))
+        last = file.read().rstrip().rpartition(b"\n")[2]
+    return (
+        not head
+        or head.startswith((b"<!-- crashlens-", b"<!doctype html>\n<!-- crashlens-"))
+        or (head.startswith(b'{\n  "schema_version"') and b'"tool_version"' in head)
+        or (head.startswith(b"PK") and b"crashlens-bundle.json" in head)
+        or (
+            head.startswith((b"Crash", b"Hang", b"Error", b"No failure"))
+            and last.startswith(b"-- crashlens report")
+        )
+    )
+
+
+def _descriptor(name: str) -> int | None:
+    """The open file that a name such as /dev/stdout stands for."""
+    folder, _, number = os.path.abspath(name).rpartition("/")
+    if folder in ("/dev/fd", "/proc/self/fd") and number.isdecimal():
+        return int(number)
+    return {"stdout": 1, "stderr": 2}.get(number) if folder == "/dev" else None
+
+
+def _is_stream(name: str) -> bool:
+    """Whether it is a device, a pipe or an open file, none of which may be replaced."""
+    return _descriptor(name) is not None or (os.path.exists(name) and not os.path.isfile(name))
+
+
+def _open_stream(name: str) -> IO[bytes]:
+    descriptor = _descriptor(name)  # Opening it anew would truncate a file that the shell appends to.
+    return open(name if descriptor is None else os.dup(descriptor), "wb")
+
+
+@contextmanager
+def _replace(target: str) -> Iterator[IO[bytes]]:
+    temporary = os.path.join(os.path.dirname(target), f".crashlens-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(target).st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())  # Some file systems report a full disk only now.
+        os.replace(temporary, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)

@@ -1,0 +1,43 @@
+"""What a redaction rule is, and what stands in for the values it finds."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Kind = Literal["secret", "email", "user", "host", "ip", "prompt", "local"]
+
+# Letters, digits and hyphens only: it passes for a host name, a path's part and an unquoted shell word.
+PLACEHOLDER = re.compile(r"redacted-(secret|email|user|host|ip|prompt|local)-(\d{1,9})")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+@dataclass
+class Rule:
+    """A pattern whose last matched group is the value. It is compiled only once a hint has been seen."""
+
+    kind: Kind
+    hints: tuple[str, ...]  # lower case; the pattern cannot match a text that holds none of them
+    source: str
+    accept: Callable[[re.Match[str]], bool] | None = None
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.source, re.ASCII | re.MULTILINE)
+
+    def spans(self, text: str, lowered: str) -> Iterator[Span]:
+        if not any(hint in lowered for hint in self.hints):
+            return
+        for match in self.pattern.finditer(text):
+            if value_of(match) and (self.accept is None or self.accept(match)):
+                yield Span(*match.span(match.lastindex or 0), self.kind)
+
+
+def value_of(match: re.Match[str]) -> str:
+    return match[match.lastindex or 0]

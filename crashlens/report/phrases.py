@@ -1,0 +1,201 @@
+"""The short phrases that every format shares."""
+
+from collections.abc import Iterable, Sequence
+
+from crashlens.model.report import (
+    Diagnosis,
+    Difference,
+    Environment,
+    Frame,
+    Origin,
+    RankGroup,
+    Report,
+    Restart,
+    Symptom,
+    Workaround,
+)
+
+ENGINES = {
+    "sglang": "SGLang",
+    "vllm": "vLLM",
+    "tensorrt-llm": "TensorRT-LLM",
+    "ktransformers": "KTransformers",
+}
+_RESTARTS = {
+    "helps": "Should clear it.",
+    "recurs": "Brings the server back; expect the same failure again.",
+    "fails": "Likely to fail the same way.",
+    "drain": "Drain the node first.",
+    "not-needed": "Not needed.",
+    "unknown": "Cannot tell from these files.",
+}
+
+
+def headline(report: Report) -> str:
+    return report.diagnosis.summary if report.diagnosis else "No failure found."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3].rstrip() + "..."
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text if not text or text[-1] in ".!?:" else f"{text}."
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def place(file: str | None, line: int | None) -> str:
+    return "" if not file else file if line is None else f"{file}:{line}"
+
+
+def some(names: Sequence[str], most: int | None) -> str:
+    if most is None or len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+
+
+def ranges(numbers: Iterable[int], most: int | None = 4) -> str:
+    """`0-4, 6, 7`. Past `most` runs, the rest are counted."""
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    shown = ", ".join(f"{r[0]}-{r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs[:most])
+    rest = sum(map(len, runs[most:])) if most else 0
+    return f"{shown} and {rest:,} more" if rest else shown
+
+
+def ranks(numbers: Sequence[int], most: int | None = 4) -> str:
+    return f"{'rank' if len(numbers) == 1 else 'ranks'} {ranges(numbers, most)}" if numbers else ""
+
+
+def members(group: RankGroup, most: int | None = 4) -> str:
+    pids = f"pid {some([str(pid) for pid in group.pids], most)}" if group.pids else ""
+    return ", ".join(filter(None, [ranges(group.ranks, most), pids]))
+
+
+def who(origin: Origin) -> str:
+    """`Rank 2 (TP2) on node-7, pid 27101`, or as much of it as is known."""
+    process = origin.process
+    numbers = origin.ranks or ([] if origin.rank is None else [origin.rank])
+    if len(numbers) > 1:
+        first = "" if origin.rank is None else f", first rank {origin.rank}"
+        return capital(ranks(numbers)) + (first or " alike")
+    name = capital(ranks(numbers))
+    if process.label:
+        name = f"{name} ({process.label})" if name else process.label
+    if process.host:
+        name = f"{name} on {process.host}" if name else f"On {process.host}"
+    if process.pid is not None:
+        name = f"{name}, pid {process.pid}" if name else f"Process {process.pid}"
+    return name
+
+
+def speaker(symptom: Symptom) -> str:
+    return capital(ranks(symptom.ranks, 3)) or symptom.label or ""
+
+
+def frame(shown: Frame, *, short: bool = False) -> str:
+    file = shown.file
+    if file and short:
+        file = "/".join(file.rpartition("-packages/")[2].split("/")[-2:])
+    return f"{shown.function} ({place(file, shown.line)})" if file else shown.function
+
+
+def stack(frames: Sequence[Frame]) -> list[str]:
+    lines = []
+    for shown in frames:
+        lines += [frame(shown), *([f"    {shown.code}"] if shown.code else [])]
+    return lines
+
+
+def engine(environment: Environment) -> str:
+    """`vLLM 0.11.0`, with KTransformers where it runs inside another engine."""
+    name = environment.engine
+    if not name:
+        return ""
+    version = environment.versions.get(name)
+    text = f"{ENGINES.get(name, name)} {version or '(version not shown)'}"
+    if name != "ktransformers" and (inside := environment.versions.get("ktransformers")):
+        text += f" with KTransformers {inside}"
+    return text
+
+
+def gpus(environment: Environment) -> str:
+    number = environment.gpu_count
+    if not environment.gpu:
+        return count(number, "GPU") if number else ""
+    return f"{number} x {environment.gpu}" if number and number > 1 else environment.gpu
+
+
+def parallelism(environment: Environment) -> str:
+    sizes = [(name, size) for name, size in environment.parallelism.items() if size > 1]
+    return ", ".join(f"{size} nodes" if name == "nodes" else f"{name.upper()} {size}" for name, size in sizes)
+
+
+def setting(report: Report) -> str:
+    """The line under the headline: what ran, on what, and how many ranks were heard from."""
+    environment = report.environment
+    model = (environment.model or "").rstrip("/")
+    if model.startswith(("/", ".", "~")):
+        model = model.partition("/snapshots/")[0].rpartition("/")[2]
+    parts = [engine(environment), cut(model, 60), parallelism(environment), gpus(environment)]
+    text = ", ".join(filter(None, parts))
+    seen, expected = report.ranks.seen, report.ranks.expected
+    heard = (
+        f"output from {len(seen):,} of {expected:,} ranks" if expected and 0 < len(seen) < expected else ""
+    )
+    return "; ".join(filter(None, [text, heard]))
+
+
+def restart(advice: Restart) -> str:
+    return sentence(advice.reason) or _RESTARTS[advice.verdict]
+
+
+def fix_caveat(diagnosis: Diagnosis) -> str:
+    """What must be said before the workarounds, or in their place."""
+    useful = [w for w in diagnosis.workarounds if w.status != "ineffective" and not w.already_set]
+    if any(workaround.status == "confirmed" for workaround in useful):
+        return ""
+    return "No fix is confirmed." if diagnosis.workarounds else "No workaround is known."
+
+
+def status(workaround: Workaround) -> str:
+    return "already set" if workaround.already_set else workaround.status
+
+
+def advice(workaround: Workaround) -> str:
+    """The action, then its cost and what this incident adds."""
+    note = workaround.note or ("It did not prevent this." if workaround.already_set else None)
+    return " ".join(sentence(part) for part in (workaround.action, workaround.cost, note) if part)
+
+
+def links(diagnosis: Diagnosis) -> list[str]:
+    found = [*diagnosis.sources, *(w.source for w in diagnosis.workarounds if w.source)]
+    return list(dict.fromkeys(found))
+
+
+def change(difference: Difference) -> str:
+    here, there = (
+        cut(v, 80) if v is not None else "not shown" for v in (difference.value, difference.baseline)
+    )
+    return f"{difference.name}: {here} (baseline: {there})"
+
+
+def read(report: Report) -> str:
+    lines = sum(file.lines or 0 for file in report.inputs)
+    return count(len(report.inputs), "file") + (f", {count(lines, 'line')}" if lines else "")
+
+
+def redaction(report: Report) -> str:
+    return "" if report.redacted is None else f"{count(report.redacted, 'value')} redacted"

@@ -1,0 +1,249 @@
+"""The report as a first screen: the verdict, the evidence, then what to do."""
+
+from collections.abc import Sequence
+from typing import IO, TypeVar
+
+from crashlens.model.report import Diagnosis, Note, Origin, RankGroup, Report, Symptom
+from crashlens.report import phrases
+from crashlens.report.phrases import place
+from crashlens.report.screen import Screen, cells
+
+_T = TypeVar("_T")
+_STATUS_STYLES = {"confirmed": "green", "reported": "cyan", "untested": "yellow"}
+
+
+def print_report(report: Report, file: IO[str], verbose: bool = False) -> None:
+    screen = Screen(file)
+    _Layout(report, screen, verbose).draw()
+    screen.write()
+
+
+class _Layout:
+    def __init__(self, report: Report, screen: Screen, verbose: bool) -> None:
+        self.report, self.screen, self.verbose = report, screen, verbose
+        self.folded = False
+
+    def draw(self) -> None:
+        report, screen, diagnosis = self.report, self.screen, self.report.diagnosis
+        screen.full(phrases.headline(report), "bold")
+        screen.full(phrases.setting(report))
+        screen.gap()
+        if diagnosis:
+            self._findings(diagnosis)
+        else:
+            self._inputs()
+            self._notes("Why", report.notes, 5)
+            self._groups()
+            self._errors("Set aside", report.noise, 3)
+        self._differences()
+        self._other_runs()
+        self._skipped()
+        screen.gap()
+        if diagnosis:
+            self._actions(diagnosis)
+            screen.gap()
+            if self.verbose:
+                self._errors("Set aside", report.noise, 0)
+                self._matches(diagnosis)
+                self._inputs()
+                screen.gap()
+        parts = [f"-- crashlens report {report.tool_version}", report.fingerprint, phrases.redaction(report)]
+        footer = ", ".join(filter(None, parts))
+        hint = "; --verbose shows more"
+        screen.last(footer + hint if self.folded and len(footer + hint) <= screen.width else footer)
+
+    def _limit(self, most: int) -> int | None:
+        return None if self.verbose else most
+
+    def _first(self, items: Sequence[_T], most: int) -> Sequence[_T]:
+        if self.verbose or len(items) <= most:
+            return items
+        self.folded = True
+        return items[:most]
+
+    def _rest(self, items: Sequence[object], most: int, noun: str) -> None:
+        if not self.verbose and len(items) > most:
+            self.screen.say(f"and {phrases.count(len(items) - most, f'more {noun}')}", style="dim")
+
+    def _notes(self, label: str, notes: Sequence[Note], most: int) -> None:
+        if label:
+            self.screen.label(label)
+        for note in self._first(notes, most):
+            self.screen.say(note.text, place(note.file, note.line), most=self._limit(5))
+
+    def _findings(self, diagnosis: Diagnosis) -> None:
+        screen, origin, detection = self.screen, diagnosis.origin, diagnosis.detected_at
+        screen.label("Origin")
+        if origin.observed:
+            self._place(origin, diagnosis.time, "bold red")
+        else:
+            if not origin.notes:
+                screen.say("Not in these files.")
+            self._notes("", origin.notes, 3)
+            if origin.kernel:
+                screen.say(f"Kernel {origin.kernel}", hang=2, most=self._limit(2))
+            shown = [*(detection.evidence if detection else []), *self.report.symptoms[:3]]
+            for evidence in origin.evidence[:1]:
+                if not any((e.file, e.line) == (evidence.file, evidence.line) for e in shown):
+                    screen.quote(evidence.text, place(evidence.file, evidence.line), most=self._limit(3))
+        if detection:
+            screen.label("Noticed at")
+            self._place(detection, None if origin.observed else diagnosis.time, "yellow")
+        self._groups()
+        self._errors("Followed", self.report.symptoms, 3)
+        self._notes("Before", diagnosis.before, 2)
+        screen.label("Confidence")
+        level = phrases.capital(diagnosis.confidence)
+        for index, reason in enumerate(self._first(diagnosis.reasons, 3) or [Note(text="")]):
+            lead = ("" if index else f"{level}. ", "bold")
+            screen.say(reason.text, place(reason.file, reason.line), lead=lead, most=self._limit(4))
+        self._notes("Cause", diagnosis.cause, 3)
+
+    def _place(self, origin: Origin, time: str | None, style: str) -> None:
+        screen = self.screen
+        screen.say(phrases.capital(", ".join(filter(None, [phrases.who(origin), time and f"at {time}"]))))
+        quoted = self._first(origin.evidence, 2)
+        for index, evidence in enumerate(quoted):
+            cite = place(evidence.file, evidence.line)
+            screen.quote(
+                evidence.text, cite, style="" if index else style, most=self._limit(2 if index else 4)
+            )
+        if origin.kernel and not any(origin.kernel in evidence.text for evidence in quoted):
+            screen.say(f"Kernel {origin.kernel}", hang=2, most=self._limit(2))
+        for index, frame in enumerate(self._first(origin.frames, 1)):
+            if self.verbose or not any(f"{frame.function} (" in evidence.text for evidence in quoted):
+                text = f"{'from' if index else 'in'} {phrases.frame(frame, short=not self.verbose)}"
+                screen.say(text + (f": {frame.code}" if frame.code else ""), hang=2, most=self._limit(2))
+        self._notes("", origin.notes, 2)
+
+    def _groups(self) -> None:
+        screen, groups = self.screen, self.report.ranks.groups
+        screen.label("Ranks")
+        # Whatever is folded, the suspects stay, and then the largest groups.
+        ranked = sorted(groups, key=lambda g: (not g.suspect, -len(g.ranks) - len(g.pids)))
+        kept = {id(group) for group in self._first(ranked, 4)}
+        shown = [group for group in groups if id(group) in kept]
+        rows = [[screen.clean(cell) for cell in self._row(group)] for group in shown]
+        widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+        aligned = sum(width + 2 for width in widths if width) - 2 <= screen.room
+        for group, row in zip(shown, rows, strict=True):
+            style = "bold" if group.suspect else ""
+            cite = place(group.evidence.file, group.evidence.line) if group.evidence else ""
+            padded = [
+                cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True) if width
+            ]
+            if aligned:
+                screen.say("  ".join(padded), cite if group.suspect or self.verbose else "", style=style)
+            else:
+                who = f"{row[0]} {row[1]}".strip()
+                text = f"{who}: {', '.join(filter(None, row[2:]))}"
+                screen.say(
+                    text,
+                    cite if group.suspect or self.verbose else "",
+                    style=style,
+                    hang=2,
+                    most=self._limit(3),
+                )
+        self._rest(groups, 4, "group")
+
+    def _row(self, group: RankGroup) -> list[str]:
+        hosts = group.hosts
+        where = phrases.count(len(hosts), "host") if len(hosts) > 2 and not self.verbose else ", ".join(hosts)
+        if len({host for other in self.report.ranks.groups for host in other.hosts}) < 2:
+            where = ""  # The origin's line names the one host.
+        details = [group.frame, group.kernel, group.position, group.state]
+        return [phrases.members(group, self._limit(3)), where and f"on {where}", *(d or "" for d in details)]
+
+    def _errors(self, label: str, errors: Sequence[Symptom], most: int) -> None:
+        screen = self.screen
+        screen.label(label)
+        for error in self._first(errors, most):
+            speaker = phrases.cut(phrases.speaker(error), 32)
+            lead = ", ".join(filter(None, [speaker, f"{error.count:,} times" if error.count > 1 else ""]))
+            cite = place(error.file, error.line)
+            text = error.text.strip()
+            if not self.verbose:  # Two lines at most, with the citation on the second.
+                text = phrases.cut(text, max(2 * screen.room - len(lead) - len(cite) - 20, 40))
+            screen.say(text, cite, lead=(f"{lead} > " if lead else "> ", "dim"), hang=2, most=self._limit(2))
+        if not self.verbose and len(errors) > most:
+            lines = sum(error.count for error in errors[most:])
+            screen.say(f"and {len(errors) - most:,} more, in {phrases.count(lines, 'line')}", style="dim")
+
+    def _differences(self) -> None:
+        screen, differences = self.screen, self.report.differences
+        if differences is None:
+            return
+        screen.label("Baseline")
+        if not differences:
+            screen.say("No setting or version that both runs show differs.")
+        most = max(5, min(sum(difference.implicated for difference in differences), 10))
+        for difference in self._first(differences, most):
+            text = phrases.change(difference) + (", implicated" if difference.implicated else "")
+            style = "bold" if difference.implicated else ""
+            screen.say(text, place(difference.file, difference.line), style=style, hang=2)
+        self._rest(differences, most, "difference")
+
+    def _other_runs(self) -> None:
+        self.screen.label("Other runs")
+        for run in self._first(self.report.other_runs, 2):
+            text = run.summary + (" A leftover of an earlier run." if run.leftover else "")
+            cite = place(run.evidence.file, run.evidence.line) if run.evidence else ""
+            self.screen.say(text, cite, hang=2, most=self._limit(3))
+        self._rest(self.report.other_runs, 2, "failed run")
+
+    def _skipped(self) -> None:
+        self.screen.label("Skipped")
+        for skipped in self._first(self.report.skipped, 2):
+            self.screen.say(f"{skipped.file}: {skipped.reason}", hang=2, most=self._limit(3))
+        self._rest(self.report.skipped, 2, "file")
+
+    def _inputs(self) -> None:
+        screen, inputs = self.screen, self.report.inputs
+        screen.label("Read")
+        if len(inputs) != 1:
+            screen.say(phrases.read(self.report))
+        for file in self._first(inputs, 4):
+            size = "" if file.lines is None else phrases.count(file.lines, "line")
+            about = ", ".join(filter(None, [size, "" if file.form == "text" else file.form]))
+            screen.say(f"{file.file} ({about})" if about else file.file, hang=2)
+        self._rest(inputs, 4, "file")
+
+    def _actions(self, diagnosis: Diagnosis) -> None:
+        screen = self.screen
+        screen.label("Restart")
+        screen.say(phrases.restart(diagnosis.restart))
+        screen.label("Try")
+        if diagnosis.workarounds or diagnosis.category != "unknown":
+            screen.say(phrases.fix_caveat(diagnosis))
+        # What did not help saves as much time as what did, so neither crowds out the other.
+        spent = [w for w in diagnosis.workarounds if w.status == "ineffective" or w.already_set]
+        useful = [w for w in diagnosis.workarounds if w not in spent]
+        for workaround in [*self._first(useful, 3), *self._first(spent, 2)]:
+            status = phrases.status(workaround)
+            screen.say(
+                phrases.advice(workaround), lead=(f"{status}: ", _STATUS_STYLES.get(status, "dim")), hang=2
+            )
+            if self.verbose and workaround.source:
+                screen.link(workaround.source)
+        if diagnosis.command:
+            screen.label("Run")
+            screen.command(diagnosis.command)
+        screen.label("Next")
+        for step in self._first(diagnosis.next_steps, 3):
+            screen.say(step)
+        screen.label("Known as")
+        screen.say(diagnosis.signature or "")
+        if not diagnosis.signature:
+            screen.label("See")
+        for url in diagnosis.sources if self.verbose else self._first(phrases.links(diagnosis), 2):
+            screen.link(url)
+
+    def _matches(self, diagnosis: Diagnosis) -> None:
+        screen = self.screen
+        screen.label("Matches")
+        for match in diagnosis.matches:
+            screen.say(f"{match.signature}: {match.result}", style="bold" if match.result == "won" else "")
+            for note in match.met:
+                screen.say(note.text, place(note.file, note.line), lead=("  met: ", "green"), hang=4)
+            for lack in match.lacked:
+                screen.say(lack, lead=("  lacked: ", "yellow"), hang=4)
