@@ -1,0 +1,30 @@
+schema_version: 1
+id: mooncake-tcp-bad-address
+title: Mooncake's TCP transport cannot send the KV cache
+category: communication
+outcome: error
+requires:
+  - event:
+      message: 'Session::(?:write|read)Body failed\. Error: Bad address'
+mechanism: >-
+  Mooncake fell back to TCP and probably handed a GPU pointer to a plain socket call. It was reported on
+  SGLang builds of mid-2025, at the first request; no fix was seen.
+restart: fails
+workarounds:
+  - action: Give both workers an RDMA device with --disaggregation-ib-device.
+    engines: [sglang]
+    status: untested
+  - action: Use --disaggregation-transfer-backend nixl.
+    engines: [sglang]
+    set: {disaggregation_transfer_backend: nixl}
+    status: untested
+sources:
+  - https://github.com/sgl-project/sglang/issues/7118
+  - https://github.com/sgl-project/sglang/issues/7338
+examples:
+  matches:
+    - |
+      E0611 09:14:02.120034 4120 tcp_transport.cpp:136] Session::writeBody failed. Error: Bad address (value: 14), total_transferred_bytes_: 0
+  misses:
+    - |
+      E0611 09:14:02.120034 4120 rdma_context.cpp:198] Failed to register memory 0x7f2a40000000: Bad address [14]

@@ -1,0 +1,27 @@
+schema_version: 1
+id: nccl-cumem-host-217
+title: NCCL's shared-memory path hits a driver defect
+category: communication
+requires:
+  - event:
+      message: 'transport/shm\.cc.{0,80}Cuda failure 217 '
+mechanism: >-
+  On some PCIe hosts without NVLink, the driver refuses the host allocations that NCCL uses for its
+  shared-memory transport.
+restart: fails
+workarounds:
+  - action: Set NCCL_CUMEM_HOST_ENABLE=0.
+    set: {env.NCCL_CUMEM_HOST_ENABLE: 0}
+    status: confirmed
+    source: https://docs.vllm.ai/en/latest/usage/troubleshooting.html
+  - action: Upgrade the NVIDIA driver.
+    status: confirmed
+    source: https://docs.vllm.ai/en/latest/usage/troubleshooting.html
+examples:
+  matches:
+    - |
+      node7:812:901 [1] transport/shm.cc:590 NCCL WARN Cuda failure 217 'peer access is not supported between these two devices'
+      RuntimeError: NCCL error: unhandled cuda error (run with NCCL_DEBUG=INFO for details)
+  misses:
+    - |
+      RuntimeError: CUDA error: peer access is not supported between these two devices
