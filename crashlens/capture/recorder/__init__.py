@@ -1,0 +1,1 @@
+"""The black box behind `crashlens run`."""

@@ -1,0 +1,125 @@
+"""Makes the recorder transparent to signals: each reaches the command once, and a fatal one ends us too."""
+
+import ctypes
+import os
+import resource
+import select
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+from crashlens.capture.remedies import read_status
+
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+FORWARDED = (*STOPS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGABRT, signal.SIGWINCH)
+_WATCHED = (*FORWARDED, signal.SIGCHLD, signal.SIGCONT)
+
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
+_SWEEP_SECONDS = 0.05  # systemd and Slurm signal a job's processes one after another
+
+
+class Signals:
+    """Takes over this process's signals, for the main thread to read in turn."""
+
+    def __init__(self) -> None:
+        self._ignored = [number for number in _WATCHED if signal.getsignal(number) == signal.SIG_IGN]
+        self._arrived, wake = os.pipe()
+        os.set_blocking(wake, False)
+        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        for number in _WATCHED:
+            signal.signal(number, lambda number, frame: None)
+        self._witness: _Witness | None = None
+
+    def child_setup(self) -> Callable[[], None]:
+        """What the command's process runs between fork and exec."""
+        prctl = ctypes.CDLL(None).prctl
+
+        def setup() -> None:
+            for number in _WATCHED:  # What nohup had us ignore, the command ignores.
+                signal.signal(number, signal.SIG_IGN if number in self._ignored else signal.SIG_DFL)
+            prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)  # the only way to pass SIGKILL on
+
+        return setup
+
+    def watch_group(self) -> None:
+        with suppress(OSError):
+            self._witness = _Witness()
+
+    def wait(self, seconds: float | None) -> list[signal.Signals]:
+        if not select.select([self._arrived], [], [], seconds)[0]:
+            return []
+        return [signal.Signals(number) for number in os.read(self._arrived, 256)]
+
+    def forward(self, numbers: list[signal.Signals], pid: int) -> None:
+        """Send them on, except those that came to the whole group, as Ctrl-C does, and so to `pid` too."""
+        if not numbers:
+            return
+        time.sleep(_SWEEP_SECONDS)
+        shared = self._witness.pending() if self._witness else set()
+        if shared:
+            self.close()
+            self.watch_group()
+        with suppress(OSError):
+            for number in numbers:
+                # After SIGWINCH the command must look again, now that its terminal has the new size.
+                if number not in shared or number == signal.SIGWINCH or os.getpgid(pid) != os.getpgrp():
+                    os.kill(pid, number)
+
+    def close(self) -> None:
+        if self._witness:
+            self._witness.close()
+            self._witness = None
+
+
+class _Witness:
+    """An idle process in our group, with signals blocked: what is pending there was sent to the group.
+
+    A signal does not say whether it had other receivers. Giving the command a group of its own would
+    settle that too, but would take the terminal from the rest of a pipeline, and break job control.
+    """
+
+    def __init__(self) -> None:
+        cat = shutil.which("cat")
+        command = [cat] if cat else [sys.executable, "-ISc", "import os; os.read(0, 1)"]
+        source, self._leash = os.pipe()
+        try:
+            self._pid = os.posix_spawn(
+                command[0],
+                command,
+                {},
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, source, 0),
+                    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+                    (os.POSIX_SPAWN_DUP2, 1, 2),
+                ],
+                setsigmask=FORWARDED,
+            )
+        finally:
+            os.close(source)
+
+    def pending(self) -> set[int]:
+        mask = int(read_status(self._pid).get("ShdPnd", "0"), 16)
+        return {number for number in FORWARDED if mask >> (number - 1) & 1}
+
+    def close(self) -> None:
+        os.close(self._leash)  # It ends when its input does, which is also so if we are killed.
+
+
+def exit_as(status: int) -> NoReturn:
+    """End as a process did whose return code is `status`: negative for a signal."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(Exception):
+            stream.flush()
+    if status < 0:
+        # A core of ours could overwrite the command's.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+        with suppress(OSError, ValueError):
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+        status = 128 - status  # Process 1 cannot be killed so. This is how a container reports it.
+    os._exit(status)
