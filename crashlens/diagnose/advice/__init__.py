@@ -1,0 +1,72 @@
+"""Fits the catalog's advice to one incident: its engine, its launch and its versions."""
+
+from dataclasses import dataclass, field
+
+from crashlens.catalog.schema import Signature
+from crashlens.catalog.store import Catalog
+from crashlens.diagnose.advice.command import rewrite
+from crashlens.diagnose.advice.conflicts import conflict_of
+from crashlens.diagnose.advice.offers import Offer, offers_of
+from crashlens.diagnose.advice.releases import compare_releases
+from crashlens.diagnose.advice.restart import judge_restart
+from crashlens.diagnose.settings import FactIndex
+from crashlens.model.report import Category, Note, Outcome, Phase, Restart, Workaround
+
+__all__ = ["Advice", "advise"]
+
+
+@dataclass(slots=True)
+class Advice:
+    workarounds: list[Workaround] = field(default_factory=list)
+    restart: Restart = field(default_factory=Restart)
+    command: str | None = None  # the launch command with the best workaround applied
+    notes: list[Note] = field(default_factory=list)
+    past_fix: bool = False  # the version in use should no longer have the winner's fault
+
+
+def advise(
+    signatures: list[Signature],
+    facts: FactIndex,
+    *,
+    category: Category,
+    phase: Phase | None,
+    outcome: Outcome,
+    catalog: Catalog | None = None,
+) -> Advice:
+    """`signatures` is the winner, then those that it refines. `catalog` is searched for conflicts."""
+    releases = compare_releases(signatures, facts)
+    offers = offers_of(signatures, facts)
+    for offer in offers:
+        if offer.useful and (fix := releases.outgrown_by(offer.remedy)):
+            offer.already_set = True
+            offer.notes.append(fix)
+        if offer.useful and catalog and (conflict := conflict_of(offer, facts, catalog)):
+            offer.risky = conflict.likely
+            offer.notes.append(conflict.warning)
+    offers.sort(key=lambda offer: (offer.remedy.status == "ineffective", offer.already_set, offer.risky))
+    command = _best_command(offers, facts)
+    return Advice(
+        workarounds=[offer.workaround() for offer in offers],
+        restart=judge_restart(signatures, category, phase, outcome),
+        command=command,
+        notes=releases.notes,
+        past_fix=releases.past_fix,
+    )
+
+
+def _best_command(offers: list[Offer], facts: FactIndex) -> str | None:
+    line = facts.value("command")
+    useful = [offer for offer in offers if offer.useful and not offer.risky and not offer.labelled]
+    if not isinstance(line, str):
+        return None
+    for offer in useful:
+        # A general remedy is no stand-in for a specific one that takes more than a flag.
+        if offer.signature is not useful[0].signature:
+            break
+        if not offer.changes_something:
+            continue
+        command = rewrite(line, offer.settings, offer.removals, facts) if offer.computable else None
+        if command is not None and offer is not offers[0]:
+            offer.notes.append("This is the one applied in the command.")
+        return command
+    return None

@@ -1,0 +1,56 @@
+"""What ran, and on what: the report's summary of the facts."""
+
+from crashlens.diagnose.settings import FactIndex
+from crashlens.model.report import Environment
+
+ENGINE_NAMES = {
+    "sglang": "SGLang",
+    "vllm": "vLLM",
+    "tensorrt-llm": "TensorRT-LLM",
+    "ktransformers": "KTransformers",
+}
+_PARALLELISM = {"tp": "tp_size", "dp": "dp_size", "pp": "pp_size", "ep": "ep_size", "nodes": "nnodes"}
+_MAX_WORLD = 65_536
+
+
+def describe(index: FactIndex) -> Environment:
+    engine = _text(index, "engine")
+    versions = {
+        fact.name.removeprefix("version."): str(fact.value)
+        for fact in index
+        if fact.name.startswith("version.") and fact.value
+    }
+    sizes = {short: _count(index, name) for short, name in _PARALLELISM.items()}
+    return Environment(
+        engine=engine,
+        versions=dict(sorted(versions.items(), key=lambda item: (item[0] != engine, item[0]))),
+        model=_text(index, "model"),
+        gpu=_text(index, "gpu"),
+        gpu_count=_count(index, "gpu_count"),
+        cpu=_text(index, "cpu"),
+        parallelism={short: size for short, size in sizes.items() if size and (size > 1 or short == "tp")},
+        command=_text(index, "command"),
+    )
+
+
+def world_size(index: FactIndex) -> int | None:
+    """How many ranks the launch asks for, where the input shows it."""
+    if launched := _count(index, "world_size"):
+        return launched
+    tp, pp, dp = (_count(index, name) for name in ("tp_size", "pp_size", "dp_size"))
+    if not (tp or pp or dp):
+        return None
+    # With DP attention, SGLang divides the TP ranks among the DP groups and starts no more.
+    replicas = 1 if index.value("enable_dp_attention") else dp or 1
+    size = (tp or 1) * (pp or 1) * replicas
+    return size if size <= _MAX_WORLD else None
+
+
+def _text(index: FactIndex, name: str) -> str | None:
+    value = index.value(name)
+    return str(value) if value and not isinstance(value, bool) else None
+
+
+def _count(index: FactIndex, name: str) -> int | None:
+    value = index.value(name)
+    return value if type(value) is int and 0 < value <= _MAX_WORLD else None

@@ -1,0 +1,41 @@
+"""Reads facts from a window: the engine, its launch and settings, versions and hardware."""
+
+from crashlens.model.documents import Window
+from crashlens.model.facts import Fact
+from crashlens.parsers.facts import (
+    arguments,
+    calls,
+    commands,
+    configs,
+    cpus,
+    engines,
+    gpus,
+    variables,
+    versions,
+)
+from crashlens.parsers.facts.names import canonical
+from crashlens.parsers.facts.page import Page
+
+__all__ = ["TRIGGERS", "canonical", "parse"]
+
+TRIGGERS: frozenset[str] = (
+    arguments.TRIGGERS
+    | commands.TRIGGERS
+    | configs.TRIGGERS
+    | cpus.TRIGGERS
+    | engines.TRIGGERS
+    | gpus.TRIGGERS
+    | variables.TRIGGERS
+    | versions.TRIGGERS
+)
+
+# Among facts of one name and weight the first holds, so the better source comes first.
+_FORMATS = (arguments, engines, commands, calls, configs, variables, versions, gpus, cpus)
+
+
+def parse(window: Window) -> list[Fact]:
+    page = Page(window)
+    facts: list[Fact] = []
+    for form in _FORMATS:
+        facts.extend(form.parse(page))
+    return [*facts, *engines.conclude(page, facts)]

@@ -1,0 +1,159 @@
+"""Launch commands in scripts, logs, terminal pastes and sentences."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from crashlens.model.facts import Fact
+from crashlens.parsers.facts import manifests, shell
+from crashlens.parsers.facts.launch import ENTRY, Launch, read_launch
+from crashlens.parsers.facts.names import is_secret, typed
+from crashlens.parsers.facts.page import GIVEN, GUESSED, Page
+
+_LITERALS = (
+    "launch_server", "sglang serve", "sglang.bench_o", "vllm serve", "vllm.entrypoints.", "/api_server.py ",
+    "vllm-openai", "trtllm-serve", "local_chat", "ktransformers/server/main.py ", "ktransformers.server.main",
+    "ktransformers --", "lmdeploy serve", "text-generation-launcher", "llama-server", "aphrodite run",
+    "torchrun ",
+)  # fmt: skip
+TRIGGERS = frozenset(_LITERALS) - {"launch_server", "vllm.entrypoints.", "local_chat"} | {
+    ".launch_server", "-m vllm.entrypoints.", "local_chat.py -", "ktransformers.local_chat",
+}  # fmt: skip
+
+_WRAPPERS = (
+    r"(?:sudo|nohup|env|numactl|taskset|torchrun|mpirun|srun|trtllm-llmapi-launch|uv run"
+    r"|(?:docker|podman|nerdctl) +(?:run|exec))"
+)
+_BEGINNING = re.compile(rf"(?<![^\s`*:：\"'(])(?:{_WRAPPERS} |[A-Z][A-Za-z0-9_]*+=)")
+_WRAPPER = re.compile(_WRAPPERS + " ")
+_PROGRAM = re.compile(
+    r"(?<![\w./~-])(?:[\w./~-]{0,200}python[\d.]* +(?:-[uOB] +)*(?:-m +)?)?[\w./~-]{0,200}$", re.ASCII
+)
+_CONTINUED = re.compile(r"\\\s*(?:#.*)?$")
+_FLAG_LINE = re.compile(r"\s*--[a-z]")
+_NOT_RUN = re.compile(r"(?i)(?:usage|example|e\.g\.|pkill|grep)\W[^:]{0,20}$|^\s*#\s*$")
+_MODEL_LIKE = re.compile(r"[/\d\0]")
+_IMAGE_VERSION = re.compile(r"(vllm/vllm-openai|lmsysorg/sglang):v(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)")
+_MAX_LINES = 200
+_MAX_LENGTH = 16_000
+_MAX_COMMANDS = 50
+
+
+class _Found(NamedTuple):
+    launch: Launch
+    first: int  # the indexes of its lines
+    last: int
+
+
+def parse(page: Page) -> Iterator[Fact]:
+    found = [_Found(*launch) for launch in manifests.launches(page)]
+    end = -1
+    for index, _ in list(page.search(ENTRY, *_LITERALS))[:_MAX_COMMANDS]:
+        taken = index <= end or any(other.first <= index <= other.last for other in found)
+        if not taken and (command := _read(page, index)):
+            found.append(command)
+            end = command.last
+    found.sort(key=lambda command: command.first)
+    if page.written and found:
+        # Later commands are other nodes, or the variant that works: their flags were not in effect.
+        found = [min(found, key=lambda c: (not c.launch.complete, not c.launch.engine, not c.launch.options))]
+    for command in found:
+        yield from _facts(page, command)
+    if not found and page.written:
+        yield from _stray_flags(page)
+
+
+def _read(page: Page, index: int) -> _Found | None:
+    first = index
+    while first > max(0, index - _MAX_LINES) and page.texts[first - 1].rstrip().endswith("\\"):
+        first -= 1
+    entry = ENTRY.search(page.texts[index])
+    assert entry is not None
+    above = "".join(text.rstrip()[:-1] + " " for text in page.texts[first:index])
+    before = (above + page.texts[index][: entry.start()])[-_MAX_LENGTH:]
+    after, last = _rest(page, index, entry.start())
+    program = _PROGRAM.search(before, max(0, len(before) - 420))
+    lead, name = (before[: program.start()], program[0]) if program else (before, "")
+    if _NOT_RUN.search(lead[-60:]):
+        return None
+    words = _wrappers(lead) + shell.split(name + after.partition("**")[0])[0]
+    launch = read_launch(words)
+    if launch is None or not (launch.options or _MODEL_LIKE.search(launch.model or "")):
+        return None
+    if entry[0].startswith("vllm/vllm-openai") and launch.container is None:
+        return None
+    # `-m vllm.entrypoints...` whose interpreter is lost, or a module named in a sentence, cannot be run.
+    if "." in entry[0] and "python" not in name and len(launch.head) == 1:
+        launch.complete = False
+    return _Found(launch, first, last)
+
+
+def _rest(page: Page, index: int, start: int) -> tuple[str, int]:
+    """The command from its entry on, as one line, and the index of its last line."""
+    text, last = page.texts[index][start : start + _MAX_LENGTH], index
+    for following in range(index + 1, min(index + _MAX_LINES, len(page.texts))):
+        more = page.texts[following]
+        if len(text) > _MAX_LENGTH:
+            break
+        continued = _CONTINUED.search(text, max(0, len(text) - 200))
+        if more.lstrip().startswith("#") or (continued and not more.strip() and following == last + 1):
+            continue
+        open_json = text.count("'{") > text.count("}'")
+        if not (_FLAG_LINE.match(more) or open_json or (continued and _may_continue(page, following, last))):
+            break
+        text, last = f"{text[: continued.start()] if continued else text} {more.strip()}", following
+    # Backslashes stay behind where a paste has joined the lines.
+    return text.rstrip("\\ ").replace(" \\ ", " "), last
+
+
+def _may_continue(page: Page, index: int, last: int) -> bool:
+    """Whether a line follows a backslash by design. People leave one on a command's last line."""
+    text = page.texts[index].strip()
+    return index == last + 1 and not page.lines[index].prefixed and not text.startswith("```") and bool(text)
+
+
+def _wrappers(lead: str) -> list[str]:
+    """The variables and wrappers that stand right before the program, without a prompt or a sentence."""
+    for count, beginning in enumerate(_BEGINNING.finditer(lead)):
+        if count > 30:
+            break
+        words, whole = shell.split(lead[beginning.start() :])
+        rest = next((words[at:] for at, word in enumerate(words) if not shell.ASSIGNMENT.fullmatch(word)), [])
+        if whole and (not rest or _WRAPPER.match(" ".join(rest[:2]) + " ")):
+            return words
+    return []
+
+
+def _facts(page: Page, found: _Found) -> Iterator[Fact]:
+    launch, first, last = found
+
+    def place(word: str) -> int:
+        return next((index for index in range(first, last + 1) if word in page.texts[index]), first)
+
+    if launch.complete:
+        yield page.fact("command", launch.line(), first, GIVEN if launch.engine else GUESSED)
+    if launch.engine:
+        yield page.fact("engine", launch.engine, first, GIVEN)
+    for _, name, value in launch.variables():
+        if not is_secret(name) and shell.is_known(value):
+            yield page.fact(f"env.{name}", typed(value), place(f"{name}="), GIVEN)
+    for word in launch.head:
+        if image := _IMAGE_VERSION.search(word):
+            package = "vllm" if image[1].startswith("vllm") else "sglang"
+            yield page.fact(f"version.{package}", image[2], place(word), GIVEN)
+    if launch.model and shell.is_known(launch.model):
+        yield page.fact("model", typed(launch.model), place(launch.model), GIVEN)
+    for option in reversed(launch.options):  # Of a repeated flag, the last holds.
+        index = place(option.flag)
+        for name, setting in option.settings():
+            yield page.fact(name, setting, index, GIVEN)
+
+
+def _stray_flags(page: Page) -> Iterator[Fact]:
+    """Flags pasted on lines of their own, where the program is not one that we know."""
+    for index in page.holding("--")[:_MAX_LINES]:
+        text = page.texts[index]
+        if _FLAG_LINE.match(text) and "  " not in text.strip():  # `--help` lines are in columns
+            launch = read_launch(["trtllm-serve", *shell.split(text[:_MAX_LENGTH].rstrip("\\ "))[0]])
+            for option in launch.options if launch else ():
+                yield from (page.fact(name, value, index, GUESSED) for name, value in option.settings())

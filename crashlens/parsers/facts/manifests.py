@@ -1,0 +1,99 @@
+"""Launch commands given as lists: Kubernetes' `command` and `args`, Compose files, and Python's argv."""
+
+import re
+from collections.abc import Iterator
+
+from crashlens.parsers.facts import shell
+from crashlens.parsers.facts.launch import Launch, read_launch
+from crashlens.parsers.facts.page import Page
+
+_KEY = re.compile(r"^([ -]*)(?:entrypoint|command|args):(.*)")
+_ARGV = re.compile(r"""\[\s*["'][^"'\s]{0,200}(?:python[\d.]*|vllm|sglang|trtllm-serve)["'],""")
+_QUOTED = re.compile(r"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|([^\s,\[\]"']++)|(\])""")
+_SHELLS = ("sh", "bash")
+_MAX_LINES = 200
+_MAX_LENGTH = 16_000
+_MAX_LISTS = 20
+
+
+def launches(page: Page) -> Iterator[tuple[Launch, int, int]]:
+    """Each launch with the indexes of its first and last line."""
+    last = -1
+    for first, _ in list(page.search(_KEY, "entrypoint:", "command:", "args:"))[:_MAX_LISTS]:
+        if first <= last:
+            continue
+        words, last = _container_words(page, first)
+        if words and words[0].rpartition("/")[2] in _SHELLS:
+            continue  # Its script is read as any other.
+        launch = read_launch(words)
+        if launch is None and words and _runs_vllm_image(page, first):
+            launch = read_launch(["vllm", "serve", *words]) if any(w[:2] == "--" for w in words) else None
+        if launch is not None and launch.options:
+            yield launch, first, last
+    for first, match in list(page.search(_ARGV, "'-m',", '"-m",', "serve',", 'serve",'))[:_MAX_LISTS]:
+        text = "\n".join(page.texts[first : first + _MAX_LINES])[match.start() :]
+        launch = None if _KEY.match(match.string) else read_launch(_flow(text))
+        if launch is not None and launch.options:
+            yield launch, first, first + text.partition("]")[0].count("\n")
+
+
+def _container_words(page: Page, index: int) -> tuple[list[str], int]:
+    """The words of the `entrypoint`, `command` and `args` that follow one another from here."""
+    words: list[str] = []
+    stop = min(index + _MAX_LINES, len(page.texts))
+    while index < stop and (key := _KEY.match(page.texts[index])):
+        value = [key[2].strip().lstrip(">|-").strip()]
+        index += 1
+        while index < stop and _belongs(page.texts[index], len(key[1])):
+            value.append(page.texts[index].strip())
+            index += 1
+        words += _words([text for text in value if text and not text.startswith("#")])
+    return words, index - 1
+
+
+def _belongs(text: str, indent: int) -> bool:
+    body = text.lstrip()
+    depth = len(text) - len(body)
+    return bool(body) and not _KEY.match(text) and (depth > indent or (depth == indent and body[0] in "-]"))
+
+
+def _words(lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    if lines[0].startswith("["):
+        return _flow("\n".join(lines))
+    if not lines[0].startswith("- "):
+        text = " ".join(line.rstrip("\\") for line in lines)[:_MAX_LENGTH]
+        return shell.split(text[1:-1] if text[0] in "\"'" and text[-1] == text[0] else text)[0]
+    items = (
+        shell.clean(line[2:_MAX_LENGTH]).partition(" #")[0].strip() for line in lines if line[:2] == "- "
+    )
+    return [word for item in items for word in _item_words(_unquoted(item))]
+
+
+def _unquoted(item: str) -> str:
+    quoted = _QUOTED.fullmatch(item)
+    return item if quoted is None else _token(quoted)
+
+
+def _token(token: re.Match[str]) -> str:
+    return token[2].replace('\\"', '"') if token[2] else token[1] or token[3] or ""
+
+
+def _item_words(item: str) -> list[str]:
+    flag, space, value = item.partition(" ")
+    return [flag, value] if space and flag.startswith("--") and "=" not in flag else [item]
+
+
+def _flow(text: str) -> list[str]:
+    words = []
+    for token in _QUOTED.finditer(shell.clean(text[:_MAX_LENGTH])):
+        if token[4]:
+            break
+        words += _item_words(_token(token))
+    return words
+
+
+def _runs_vllm_image(page: Page, index: int) -> bool:
+    """That image's entry point is the server, so its manifests give only the arguments."""
+    return any("image:" in text and "vllm" in text for text in page.texts[max(0, index - 40) : index + 60])
