@@ -19,7 +19,17 @@ def _no_markers(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     """One line that GitHub shows as it is: no markup, HTML, link, mention or reference to an issue."""
-    text = terminal_text(text).strip().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _escaped(text.strip())
+
+
+def markdown_prose(text: str) -> str:
+    """As `markdown_text`, but what stands in backticks is set as code."""
+    parts = re.split(r"(?<!`)`([^`]+)`(?!`)", text.strip())
+    return "".join(markdown_code(part) if i % 2 else _escaped(part) for i, part in enumerate(parts))
+
+
+def _escaped(text: str) -> str:
+    text = terminal_text(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     # An underscore inside a word is no emphasis, and names are easier to read and search without backslashes.
     text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]", r"\\\g<0>", text)
     text = re.sub(r"^(\d{1,9})([.)])(?= |$)", r"\1\\\2", text)

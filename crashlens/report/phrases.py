@@ -1,13 +1,17 @@
 """The short phrases that every format shares."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from crashlens.model.report import (
     Diagnosis,
     Difference,
     Environment,
     Frame,
+    InputFile,
     Origin,
+    OtherRun,
     RankGroup,
     Report,
     Restart,
@@ -185,11 +189,79 @@ def links(diagnosis: Diagnosis) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def shown(value: str | None) -> str:
+    return "not shown" if value is None else value or "empty"
+
+
 def change(difference: Difference) -> str:
-    here, there = (
-        cut(v, 80) if v is not None else "not shown" for v in (difference.value, difference.baseline)
-    )
-    return f"{difference.name}: {here} (baseline: {there})"
+    return f"{difference.name}: {cut(shown(difference.value), 80)} (baseline: {cut(shown(difference.baseline), 80)})"
+
+
+def other_run(run: OtherRun) -> str:
+    return sentence(run.summary) + (" A leftover of an earlier run." if run.leftover else "")
+
+
+def input_file(file: InputFile) -> str:
+    size = "" if file.lines is None else count(file.lines, "line")
+    about = ", ".join(filter(None, [size, "" if file.form == "text" else file.form]))
+    return f"{file.file} ({about})" if about else file.file
+
+
+def environment_rows(environment: Environment) -> list[tuple[str, str]]:
+    others = [
+        (ENGINES.get(name, name), v) for name, v in environment.versions.items() if name != environment.engine
+    ]
+    name = environment.engine or ""
+    rows = [
+        (ENGINES.get(name, name), name and environment.versions.get(name, "version not shown")),
+        ("Model", environment.model or ""),
+        ("Parallelism", parallelism(environment)),
+        ("GPU", gpus(environment)),
+        ("CPU", environment.cpu or ""),
+    ]
+    return [row for row in rows if row[1]] + others
+
+
+class Table(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def group_table(groups: Sequence[RankGroup]) -> Table:
+    """Without the columns that are empty throughout."""
+    headings = ["Ranks", "Hosts", "Frame", "Kernel", "Position", "State"]
+    rows = [
+        [members(g, 12), some(g.hosts, 4), g.frame or "", g.kernel or "", g.position or "", g.state]
+        for g in groups
+    ]
+    used = [i for i in range(len(headings)) if i == 0 or any(row[i] for row in rows)]
+    return Table([headings[i] for i in used], [[row[i] for i in used] for row in rows])
+
+
+def command_lines(command: str, width: int) -> list[str]:
+    """Broken only between words, with a backslash, so that it pastes as the command it is."""
+    from crashlens.redact.shell import words
+
+    lines, position, comment = [""], 0, False
+    found = words(command)
+    for index, match in enumerate(found):
+        word, between = match[0], command[position : match.start()]
+        position = match.end()
+        # A flag and its value move to the next line together.
+        following = found[index + 1][0] if word.startswith("-") and index + 1 < len(found) else "-"
+        needed = len(word) + (0 if following.startswith("-") else len(following) + 1)
+        if not lines[-1]:
+            lines[-1] = word
+        elif re.search(r"(?<!\\)\n", between):
+            lines.append(word)
+            comment = False
+        elif len(lines[-1]) + needed + 3 <= width or comment or word.startswith("#"):
+            lines[-1] += f" {word}"
+        else:
+            lines[-1] += " \\"
+            lines.append(f"  {word}")
+        comment |= word.startswith("#")
+    return lines
 
 
 def read(report: Report) -> str:

@@ -1,11 +1,10 @@
 """Lays text out in a terminal: a column of labels, wrapped text, and citations at the right edge."""
 
 import os
-import re
 from typing import IO
 
-from crashlens.redact.shell import words
 from crashlens.report.escape import terminal_text
+from crashlens.report.phrases import command_lines
 
 _INDENT = 12
 _PIPED_WIDTH, _NARROWEST, _WIDEST = 80, 50, 110
@@ -122,26 +121,8 @@ class Screen:
             self._lines.append([(" " * indent, ""), (url, "dim")])
 
     def command(self, command: str) -> None:
-        """Broken only between words, with a backslash, so that it pastes as the command it is."""
-        lines, position = [""], 0
-        found = words(command)
-        for index, match in enumerate(found):
-            word, between = self.clean(match[0]), command[position : match.start()]
-            position = match.end()
-            # A flag and its value move to the next line together.
-            following = found[index + 1][0] if word.startswith("-") and index + 1 < len(found) else "-"
-            needed = cells(word) + (0 if following.startswith("-") else cells(following) + 1)
-            if re.search(r"(?<!\\)\n", between) and lines[-1]:
-                lines.append(word)
-            elif not lines[-1]:
-                lines[-1] = word
-            elif cells(lines[-1]) + needed + 3 <= self.room or " #" in f" {lines[-1]}" or word[0] == "#":
-                lines[-1] += f" {word}"
-            else:
-                lines[-1] += " \\"
-                lines.append(f"  {word}")
-        for line in lines:
-            self._add([(line, "cyan")])
+        for line in command_lines(command, self.room):
+            self._add([(self.clean(line), "cyan")])
 
     def write(self) -> None:
         if self._terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":

@@ -186,7 +186,7 @@ class _Layout:
     def _other_runs(self) -> None:
         self.screen.label("Other runs")
         for run in self._first(self.report.other_runs, 2):
-            text = run.summary + (" A leftover of an earlier run." if run.leftover else "")
+            text = phrases.other_run(run)
             cite = place(run.evidence.file, run.evidence.line) if run.evidence else ""
             self.screen.say(text, cite, hang=2, most=self._limit(3))
         self._rest(self.report.other_runs, 2, "failed run")
@@ -203,9 +203,7 @@ class _Layout:
         if len(inputs) != 1:
             screen.say(phrases.read(self.report))
         for file in self._first(inputs, 4):
-            size = "" if file.lines is None else phrases.count(file.lines, "line")
-            about = ", ".join(filter(None, [size, "" if file.form == "text" else file.form]))
-            screen.say(f"{file.file} ({about})" if about else file.file, hang=2)
+            screen.say(phrases.input_file(file), hang=2)
         self._rest(inputs, 4, "file")
 
     def _actions(self, diagnosis: Diagnosis) -> None:

@@ -1,0 +1,42 @@
+"""The report as one self-contained page."""
+
+import re
+from collections.abc import Iterable
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from crashlens.model.report import Report
+from crashlens.report import lanes, phrases
+from crashlens.report.escape import is_web_address, terminal_text
+from crashlens.report.page import asset, html_text, render_page
+
+
+def render_html(report: Report) -> str:
+    templates = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_visible)
+    templates.filters |= {"prose": _prose, "lines": _lines}
+    templates.tests["web_address"] = is_web_address
+    body = templates.from_string(asset("report.html")).render(
+        report=report,
+        diagnosis=report.diagnosis,
+        say=phrases,
+        timeline=lanes.lay_out(report),
+        lane_name=lanes.lane_name,
+        groups=phrases.group_table(report.ranks.groups),
+        environment=phrases.environment_rows(report.environment),
+        anchors={(entry.file, entry.line): f"e{i}" for i, entry in reversed([*enumerate(report.timeline)])},
+    )
+    return render_page(phrases.headline(report), body, asset("report.css"))
+
+
+def _visible(value: object) -> object:
+    return terminal_text(value) if type(value) is str else value
+
+
+def _prose(text: str) -> Markup:
+    """A sentence, with what stands in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html_text(text)))
+
+
+def _lines(lines: Iterable[str]) -> Markup:
+    return Markup("\n".join(map(html_text, lines)))

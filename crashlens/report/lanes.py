@@ -1,0 +1,120 @@
+"""Places a report's timeline entries in lanes, one for each rank or other process."""
+
+import math
+import re
+from dataclasses import dataclass, field
+
+from crashlens.model.report import Report, TimelineEntry
+from crashlens.report import phrases
+
+_MOST_RANK_LANES = 128  # Past this, ranks with nothing to mark share a lane.
+_MARK_GAP, _TICK_GAP = 2.5, 14.0  # percent of a lane's length
+_ROLES = ("start", "ready", "origin", "detection", "symptom", "stop")
+
+
+@dataclass
+class Lane:
+    name: str
+    state: str = ""
+    at_fault: bool = False
+    marks: list[tuple[float, int]] = field(default_factory=list)  # percent along, index of the entry
+
+
+@dataclass
+class Timeline:
+    lanes: list[Lane]
+    ticks: list[tuple[float, str]]
+    roles: list[str]
+
+
+def lane_name(entry: TimelineEntry) -> str:
+    return (entry.label or "Server") if entry.rank is None else f"Rank {entry.rank}"
+
+
+def lay_out(report: Report) -> Timeline:
+    entries = report.timeline
+    if not entries:
+        return Timeline([], [], [])
+    lanes = _rank_lanes(report)
+    positions = _positions(entries)
+    for index, position in positions.items():
+        name = lane_name(entries[index])
+        lane = lanes.setdefault(name, Lane(name))
+        lane.marks.append((position, index))
+        lane.at_fault |= entries[index].role == "origin"
+    for lane in lanes.values():
+        _spread(lane)
+    roles = [role for role in _ROLES if any(entry.role == role for entry in entries)]
+    return Timeline(list(lanes.values()), _ticks(entries, positions), roles)
+
+
+def _rank_lanes(report: Report) -> dict[str, Lane]:
+    groups = {rank: group for group in report.ranks.groups for rank in group.ranks}
+    marked = {entry.rank for entry in report.timeline if entry.rank is not None}
+    heard = {*report.ranks.seen, *marked}
+    expected = report.ranks.expected or 0
+    # Where no line names a rank, empty lanes would suggest that every log is missing.
+    ranks = sorted({*heard, *groups, *range(expected if heard and expected <= _MOST_RANK_LANES else 0)})
+    lanes: dict[str, Lane] = {}
+    quiet = []
+    for rank in ranks:
+        group = groups.get(rank)
+        suspect = bool(group and group.suspect)
+        if len(ranks) > _MOST_RANK_LANES and rank not in marked and not suspect:
+            quiet.append(rank)
+            continue
+        state = "" if rank in heard else "no output"
+        if group:
+            state = ", ".join(filter(None, [group.state, group.kernel or group.frame]))
+        lanes[f"Rank {rank}"] = Lane(f"Rank {rank}", state, suspect)
+    if quiet:
+        lanes[""] = Lane(phrases.count(len(quiet), "other rank"), phrases.ranges(quiet))
+    return lanes
+
+
+def _positions(entries: list[TimelineEntry]) -> dict[int, float]:
+    """Left to right. Hours of serving and the milliseconds of a cascade share one axis, so gaps are logarithmic."""
+    times, last = [], 0.0
+    for entry in entries:  # One without a time follows the entry before it.
+        last = last if entry.offset is None else entry.offset
+        times.append(last)
+    order = sorted(range(len(entries)), key=times.__getitem__)
+    steps: dict[int, float] = {}
+    taken: set[str] = set()  # the lanes that have a mark at this step
+    x = 0.0
+    for before, index in zip([order[0], *order], order, strict=False):
+        entry = entries[index]
+        step = math.log1p(times[index] - times[before])
+        if entry.role != entries[before].role or lane_name(entry) in taken:
+            step = max(step, 1.0)
+        if step >= 0.5:
+            taken.clear()
+        taken.add(lane_name(entry))
+        steps[index] = x = x + step
+    return {index: round(100 * step / x, 2) if x else 50.0 for index, step in steps.items()}
+
+
+def _spread(lane: Lane) -> None:
+    """Moves marks apart until each can be clicked."""
+    positions = [position for position, _ in lane.marks]
+    gap = min(_MARK_GAP, 100 / max(len(positions), 1))
+    for i in range(1, len(positions)):
+        positions[i] = max(positions[i], positions[i - 1] + gap)
+    limit = 100.0
+    for i in reversed(range(len(positions))):
+        lane.marks[i] = (round(min(positions[i], limit), 2), lane.marks[i][1])
+        limit = lane.marks[i][0] - gap
+
+
+def _ticks(entries: list[TimelineEntry], positions: dict[int, float]) -> list[tuple[float, str]]:
+    ticks: list[tuple[float, str]] = []
+    for index in sorted(positions, key=lambda index: entries[index].role not in ("origin", "detection")):
+        time = entries[index].time
+        if not time or entries[index].offset is None:
+            continue
+        clock = re.search(r"\d\d:\d\d:\d\d", time)
+        text = clock[0] if clock else phrases.cut(time, 14)
+        if all(abs(positions[index] - other) >= _TICK_GAP for other, _ in ticks):
+            ticks.append((positions[index], text))
+    ticks.sort()
+    return [tick for i, tick in enumerate(ticks) if i == 0 or tick[1] != ticks[i - 1][1]]

@@ -1,0 +1,150 @@
+"""The report as a GitHub issue body, under the headings of the engine's bug template, or as a comment."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from crashlens.model.report import Report
+from crashlens.report import phrases
+from crashlens.report.escape import markdown_code
+from crashlens.report.sections import Budget, Sections, folded
+
+OPENING, CLOSING = "<!-- crashlens-report v1 -->", "<!-- /crashlens-report -->"
+
+# GitHub takes 65,536 characters. The rest is left for the reporter's own words and a form's line endings.
+_ROOM = 60_000
+_LONGEST_TITLE = 200  # GitHub takes 256.
+_BUDGETS = (
+    Budget(200, 4000),
+    Budget(60, 1200),
+    Budget(25, 600),
+    Budget(10, 300),
+    Budget(3, 150),
+    Budget(1, 50),
+)
+
+
+class _Template(NamedTuple):
+    title: str  # how a title begins
+    headings: dict[str, tuple[str, ...]]  # and what goes under each
+
+
+# From each repository's .github/ISSUE_TEMPLATE. Check boxes are the reporter's to tick, and are left out.
+_TEMPLATES = {
+    "vllm": _Template(
+        "[Bug]: ",
+        {
+            "Your current environment": ("environment",),
+            "🐛 Describe the bug": ("failure", "launch", "advice"),
+        },
+    ),
+    "sglang": _Template(
+        "[Bug] ",
+        {
+            "Describe the bug": ("failure", "advice"),
+            "Reproduction": ("launch",),
+            "Environment": ("environment",),
+        },
+    ),
+    "tensorrt-llm": _Template(
+        "[Bug]: ",
+        {
+            "System Info": ("environment",),
+            "Reproduction": ("launch",),
+            "Expected behavior": ("expected",),
+            "actual behavior": ("failure",),
+            "additional notes": ("advice",),
+        },
+    ),
+    "ktransformers": _Template(
+        "", {"System Info": ("environment",), "Reproduction": ("failure", "launch"), "Others": ("advice",)}
+    ),
+}
+_GENERAL = _Template(
+    "",
+    {
+        "What happened": ("failure",),
+        "What to try": ("advice",),
+        "Reproduction": ("launch",),
+        "Environment": ("environment",),
+    },
+)
+
+
+def render_markdown(report: Report) -> str:
+    return _fitted(report, _issue)
+
+
+def render_comment(report: Report) -> str:
+    """The short form: the verdict, the origin and the workarounds, with the rest folded."""
+    return _fitted(report, _comment)
+
+
+def _fitted(report: Report, compose: Callable[[Report, Sections], list[str]]) -> str:
+    for budget in _BUDGETS:
+        sections = Sections(report, budget)
+        blocks = [OPENING, *compose(report, sections), *sections.footer(), CLOSING]
+        text = "\n\n".join(filter(None, blocks)) + "\n"
+        if len(text.encode("utf-16-le")) // 2 <= _ROOM:  # A browser counts an emoji as two.
+            break
+    return text
+
+
+def _template(report: Report) -> _Template:
+    """KTransformers runs inside SGLang, and its failures belong in its own tracker."""
+    component = report.diagnosis.origin.component if report.diagnosis else None
+    engine = "ktransformers" if component == "ktransformers" else report.environment.engine
+    return _TEMPLATES.get(engine or "", _GENERAL)
+
+
+def _issue(report: Report, sections: Sections) -> list[str]:
+    template, diagnosis = _template(report), report.diagnosis
+    starting = diagnosis and diagnosis.phase == "startup"
+    parts = {
+        "failure": [
+            *sections.headline(),
+            *sections.origin(),
+            *sections.ranks(),
+            *sections.stacks(),
+            *sections.symptoms(),
+            *sections.reasoning(),
+            *sections.skipped(),
+        ],
+        "advice": [*sections.workarounds(), *sections.next_steps(), *sections.known_as()],
+        "launch": [
+            *(
+                sections.launch()
+                if report.environment.command
+                else ["The launch command is not shown in the logs."]
+            ),
+            *sections.differences(),
+        ],
+        "environment": [
+            block or "Versions and hardware are not shown in the logs." for block in sections.environment()
+        ],
+        "expected": [
+            f"The server {'starts' if starting else 'runs'} without this failure." if diagnosis else ""
+        ],
+    }
+    title = template.title + phrases.cut(
+        phrases.headline(report).replace("`", "").rstrip("."), _LONGEST_TITLE
+    )
+    blocks = [f"Suggested title: {markdown_code(title)}"]
+    for heading, names in template.headings.items():
+        if body := [block for name in names for block in parts[name] if block]:
+            blocks += [f"### {heading}", *body]
+    return blocks
+
+
+def _comment(report: Report, sections: Sections) -> list[str]:
+    shown = [*sections.headline(), *sections.origin(), *sections.workarounds(), *sections.known_as()]
+    details = [
+        *sections.reasoning(),
+        *sections.ranks(),
+        *sections.stacks(),
+        *sections.symptoms(),
+        *sections.differences(),
+        *sections.next_steps(),
+        *sections.environment(),
+        *sections.skipped(),
+    ]
+    return [*shown, folded("Evidence, next steps and environment", details)]
