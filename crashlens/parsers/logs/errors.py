@@ -1,0 +1,128 @@
+"""Lines that report an error by their level or their form: of loggers, compilers, shells, pip, HTTP bodies."""
+
+import re
+
+from crashlens.model.events import Kind
+from crashlens.parsers.logs.frames import exception_type, starts_frame
+from crashlens.parsers.logs.messages import HINT, starts_record
+from crashlens.parsers.logs.native import read_trace
+from crashlens.parsers.logs.page import Page, join_message
+
+# The interpreter's, the loader's and the runtimes' own sentences, which no person would say in passing.
+STOCK_PHRASE = re.compile(
+    r"No module named ['\"\w]|' (?:object )?has no attribute '|got an unexpected keyword argument"
+    r"|got multiple values for|\(\) (?:takes|missing) \d+ (?:required )?positional argument|undefined symbol: "
+    r"|cannot open shared object file|cannot import name '|undefined reference to [`']"
+    r"|(?:CUDA|HIP|NCCL|[Cc]uda|CUBLAS|cuDNN)(?: runtime| driver)? (?:error|Error|failure)(?::| in| at| /| \d| ')"
+    r"|(?:CUDA|HIP) out of memory\. Tried"
+)
+_OPENS_AS_ERROR = re.compile(
+    r"[\s×]*(?:(?:ERROR|Error|error|FATAL|[Ff]atal(?: error)?|FAILED|Failed|CRITICAL)(?:\[\w+\])? ?: *\S|CMake Error"
+    r"|(?:Error|Exception) (?:in|while|when|during|executing|occurred|response|code:|from|loading) "
+    r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) [a-z]|FAILED \S+::|curl: \(\d+\) |ninja: build stopped"
+    r"|g?make(?:\[\d+\])?: \*\*\* |E {3,}\S|\[(?:ERROR|Error|FATAL)\])"
+)
+# `file:1:2: error: x`, `prog: error: x`, `nvcc fatal   : x`, `sh: x: command not found`
+_TOOL_ERROR = re.compile(
+    r"(?:^\s*[\w.+-]{1,40}|:|\)) (?:fatal error|internal compiler error|catastrophic error|error|fatal)"
+    r"(?: [A-Z]{1,4}\d{3,5}| #\d+(?:-D)?)? {0,4}: "
+    r"|: (?:command not found|No such file or directory|Permission denied|No space left on device"
+    r"|Cannot allocate memory|Connection refused)\.?$|: error while loading shared|` not found \(required by"
+)
+_HTTP_BODY = re.compile(
+    r"""["']object["']: ?["']error["']|\{\s*["']error["']: ?(?:\{|["'][^"'])|Error code: [45]\d\d"""
+    r"""|["']type["']: ?["']\w{1,40}Error["']"""
+)
+_WARNING = re.compile(r"\s*(?:\S{1,300}:\d+: \w{0,60}Warning: |(?:WARNING|[Ww]arning|WARN)\b)")
+_CODE = re.compile(
+    r"\s*(?:raise |assert |except\b|print\(|logger\.|logging\.|return |#|//|>|\d+ +\||[\w.]+ = )"
+)
+_REPR = re.compile(r"((?:\w{1,40}\.){0,8}[A-Z]\w{0,60}(?:Error|Exception))\(")
+_MOST_LINES = 30
+
+
+def read(page: Page, index: int) -> bool:
+    line = page.lines[index]
+    text = line.text
+    if HINT.match(text) or not any(character.isalpha() for character in text[:200]):
+        return True
+    if line.level is None and _WARNING.match(text):
+        _read_warning(page, index)
+    elif line.level in ("error", "fatal"):
+        add_with_detail(page, Kind.ERROR, index)
+    elif _CODE.match(text):
+        return True
+    elif line.level is None and has_error_form(text):
+        add_with_detail(page, Kind.ERROR, index)
+    else:
+        return False
+    return True
+
+
+def has_error_form(text: str) -> bool:
+    head = text[:2000]
+    return bool(
+        _OPENS_AS_ERROR.match(head)
+        or _REPR.match(head)
+        or _TOOL_ERROR.search(head)
+        or STOCK_PHRASE.search(head)
+        or _HTTP_BODY.search(head)
+    )
+
+
+def _read_warning(page: Page, index: int) -> None:
+    """Python prints the statement that warned under its warning."""
+    text = page.lines[index].text
+    source = page.after(index)
+    if source is not None and "Warning: " in text and page.lines[source].text.lstrip().startswith("warn"):
+        page.used.add(source)
+    if page.wanted(text):
+        page.add(page.event(Kind.MESSAGE, index, level="warning"), [index])
+
+
+def add_with_detail(page: Page, kind: Kind, index: int) -> None:
+    """Add a line as an event, with the rest of its record and any native backtrace."""
+    event = page.event(kind, index)
+    if kind is Kind.ERROR and (found := _REPR.match(event.text)):
+        event.type = found[1]
+    more = _detail(page, index)
+    if more:
+        event.message = join_message(line.text for line in page.pick([index, *more]))
+    event.frames, traced = read_trace(page, (more or [index])[-1])
+    page.add(event, [index, *more, *traced])
+
+
+def _detail(page: Page, index: int) -> list[int]:
+    line = page.lines[index]
+    head = page.head(index)
+    # A logger that repeats its prefix, source line and all, marks each line of a record.
+    repeated = line.level == "error" and head.endswith("] ") and ".py:" in head
+    indexes: list[int] = []
+    previous = index
+    current = (
+        page.after(index) if repeated or not line.prefixed else page.bare_after(index) or page.after(index)
+    )
+    while current is not None and len(indexes) < _MOST_LINES:
+        other = page.lines[current]
+        text = other.text
+        if not HINT.match(text):
+            same_record = page.head(current) == head if repeated else not other.stamp or not other.prefixed
+            indented = text.startswith((" ", "\t")) and not line.text.startswith(" ")
+            promised = not indexes and line.text.endswith(":")
+            if not same_record or page.gap(previous, current) or not (repeated or indented or promised):
+                break
+            if _stands_alone(page, text) or text[:20] == line.text[:20]:
+                break
+        indexes.append(current)
+        previous, current = current, page.after(current)
+    return indexes
+
+
+def _stands_alone(page: Page, text: str) -> bool:
+    return bool(
+        starts_record(text)
+        or starts_frame(text)
+        or exception_type(text.lstrip())
+        or has_error_form(text)
+        or page.wanted(text)
+    )

@@ -1,0 +1,168 @@
+"""Reports that a process ended, from launchers, shells, schedulers and the engines' own monitors."""
+
+import re
+
+from crashlens.model.documents import Line, Process
+from crashlens.model.events import Event, Kind
+from crashlens.parsers.logs.page import Page
+from crashlens.parsers.logs.signals import DESCRIPTIONS, SIGNAL_NAMES
+
+_WORDS = "|".join(DESCRIPTIONS)
+_PID = r"(?P<pid>\d{1,9})"
+_RANK = r"(?P<rank>\d{1,6})"
+_CODE = r"(?P<code>-?\d{1,5})\b"
+
+# A literal that each needs, then a pattern. The groups say which process ended, and how.
+_REPORTS = (
+    ("exitcode: ", rf"failed \(exitcode: {_CODE}\) local_rank: (?P<local>\d{{1,4}}) \(pid: {_PID}\)"),
+    ("terminated with", rf"[Pp]rocess {_RANK} terminated with (?:signal (?P<name>SIG\w+)|exit code {_CODE})"),
+    (
+        "noticed that",
+        rf"noticed that process rank {_RANK} with PID {_PID} on node (?P<host>\S+) exited on\s?"
+        r"(?:signal (?P<number>\d{1,2}))?",
+    ),
+    (
+        "srun: ",
+        rf"srun: error: (?P<host>[^\s:]{{1,80}}): tasks? (?P<task>[\d,-]{{1,200}}): "
+        rf"(?:(?P<words>{_WORDS})|Exited with exit code {_CODE}|Out Of Memory)",
+    ),
+    (
+        "code=",
+        rf"process exited, code=(?:exited, status={_CODE}|(?:killed|dumped), status=(?P<number>\d{{1,2}}))",
+    ),
+    # A shell: `run.sh: line 9: 123 Killed  cmd`, `[1]+  Killed  cmd`, `zsh: killed  cmd`, or the words alone.
+    (
+        "",
+        rf"^\s*(?:(?:\S{{1,300}}: line \d+:|\[\d+\][+-]?|zsh:) +(?:{_PID} +)?(?P<words>(?i:{_WORDS}))(?: |$)"
+        rf"|(?P<words2>{_WORDS})(?: +\(core dumped\)|$|  ))",
+    ),
+    # SGLang passes on the raw status of waitpid.
+    ("unexpectedly failed", rf"failed with (?:an exit code |exitcode=)(?P<status>\d{{1,5}})\. pid={_PID}"),
+    ("scheduler ", rf"Rank {_RANK} scheduler (?:is dead|died)(?:.{{0,40}}exit code: {_CODE})?"),
+    ("terminated with", rf"DataParallelController {_PID} terminated with {_CODE}"),
+    ("Signals.SIG", r"died with <Signals\.(?P<name>SIG\w+)"),
+)
+_ENDED = re.compile(
+    r"(?i:exit(?:ed)?[ _]?(?:with )?(?:an? |non-zero )?(?:exit )?(?:code|status)|return ?code)[:= ]{1,3}"
+    + _CODE
+    + r"|(?:(?:killed|terminated|exited|died|aborted) (?:by|with|on|due to|from) |(?:terminated|exited) \()signal:? "
+    r"(?:(?P<number>\d{1,2})\b|(?P<name>SIG[A-Z0-9]+))"
+)
+_DIED = re.compile(r"(?i:worker|process|proc|rank|scheduler|engine)[^.]{0,60}? (?:has )?died\b")
+_WHO = (
+    rf"(?i:\bpid)[=: ]{{1,2}}{_PID}|[Pp]rocess \[?(?P<pid2>\d{{2,9}})\b",
+    rf"(?:VllmWorker-|(?i:\brank)[=: ]\[?|\bscheduler_){_RANK}",
+    r"(?:Subprocess|[Pp]roc|Worker) (?P<label>[A-Za-z]\w{1,40}(?:-\d+)?) (?=\(?pid|died)",
+)
+_TABLE_ROW = re.compile(r"\s*(time|host|rank|exitcode|error_file|traceback) *: (.*)")
+
+
+def read(page: Page, index: int) -> bool:
+    line = page.lines[index]
+    text = line.text
+    if (row := _TABLE_ROW.match(text)) and row[1] == "exitcode" and "(pid: " in text:
+        _read_table(page, index)
+        return True
+    told = _match(text[:2000])
+    if told is None:
+        return False
+    event = page.event(Kind.EXIT, index)
+    _fill(event, line, told)
+    page.add(event, [index])
+    return True
+
+
+def read_in_exception(page: Page, exception: Event) -> None:
+    """A parent may report its child's death by raising."""
+    text = exception.text
+    if "died" not in text and "terminated with" not in text and "exit" not in text:
+        return
+    told = _match(text)
+    if told and (told.keys() & {"pid", "rank", "name", "number"}):
+        line = next(line for line in reversed(exception.lines) if line.number == exception.line)
+        event = Event(Kind.EXIT, text, exception.file, exception.line, lines=(line,), count=exception.count)
+        event.time, event.stamp, event.level = exception.time, exception.stamp, exception.level
+        _fill(event, line, told)
+        page.events[event] = None
+
+
+def _match(text: str) -> dict[str, str] | None:
+    for literal, pattern in _REPORTS:
+        if literal in text and (found := re.search(pattern, text) if literal else re.match(pattern, text)):
+            return _groups(found)
+    found = _ENDED.search(text)
+    if found is None and not ("died" in text and _DIED.search(text)):
+        return None
+    told = _groups(found) if found else {}
+    for pattern in _WHO:
+        if who := re.search(pattern, text):
+            told |= _groups(who)
+    # A death with no name and no status is only a sentence; so is a compiler's verdict on its linker.
+    return None if not told or re.match(r"\s*(?:collect2|raise |sys\.exit|[\w.]+ = )", text) else told
+
+
+def _groups(found: re.Match[str]) -> dict[str, str]:
+    return {name.rstrip("2"): value for name, value in found.groupdict().items() if value}
+
+
+def _fill(event: Event, line: Line, told: dict[str, str]) -> None:
+    reporter = line.process
+    rank = told.get("rank") or (told.get("local") if reporter.task is None else None)
+    task = told.get("task", reporter.task)
+    event.process = Process(
+        told.get("host", reporter.host),
+        int(told.get("pid", 0)) or None,
+        int(rank) if rank else None,
+        told.get("label"),
+        task if "task" not in told or told["task"].isdigit() else None,
+    )
+    number = int(told.get("number", 0))
+    if "status" in told:
+        status = int(told["status"])
+        event.data["code"], number = status, status & 0x7F
+    elif "code" in told:
+        code = event.data["code"] = int(told["code"])
+        number = -code if code < 0 else code - 128
+        if code == -1:  # a program's own `exit(-1)`, far more often than a hang-up
+            number = 0
+    words = told.get("words", "").capitalize()
+    event.type = told.get("name") or DESCRIPTIONS.get(words) or SIGNAL_NAMES.get(number, "")
+
+
+def _read_table(page: Page, index: int) -> None:
+    """One entry of torchrun's closing table, found by its `exitcode` row."""
+    rows = {"exitcode": index}
+    for step in (page.before, page.after):
+        current = step(index)
+        while (
+            current is not None and (row := _TABLE_ROW.match(page.lines[current].text)) and row[1] not in rows
+        ):
+            rows[row[1]] = current
+            current = step(current)
+    values = {name: page.lines[i].text.partition(": ")[2] for name, i in rows.items()}
+    told = _groups(found) if (found := re.match(rf"{_CODE} \(pid: {_PID}", values["exitcode"])) else {}
+    if found := re.match(_RANK, values.get("rank", "")):
+        told["rank"] = found[0]
+    if values.get("host", "localhost") != "localhost":
+        told["host"] = values["host"].strip()
+    if "Signal " not in values.get("traceback", ""):
+        rows.pop("traceback", None)  # It may be a real traceback, which is read by itself.
+    event = page.event(Kind.EXIT, rows.get("traceback", index), data={"table": True})
+    event.message = "\n".join(line.text.strip() for line in page.pick(sorted(rows.values())))
+    _fill(event, page.lines[index], told)
+    page.add(event, rows.values())
+
+
+def complete(page: Page) -> None:
+    """Join the reports that tell of one death in two parts."""
+    reports = [event for event in page.events if event.kind is Kind.EXIT]
+    tabled = {(e.process.pid, e.process.task): e.process for e in reports if e.data.get("table")}
+    dead: Event | None = None
+    for event in reports:
+        process = event.process
+        if "local_rank" in event.text:  # Only the table gives the global rank.
+            event.process = tabled.get((process.pid, process.task), process)
+        elif "scheduler is dead" in event.text:
+            dead = event
+        elif dead is not None and event.text.startswith("Exit code: "):
+            event.process, dead = dead.process, None

@@ -1,0 +1,109 @@
+"""Native backtraces: c10, glog and absl, TensorRT-LLM, UCX, Open MPI, cpptrace, Rust and CPython's own."""
+
+import re
+
+from crashlens.model.documents import Line
+from crashlens.model.events import Frame
+from crashlens.parsers.logs.page import Page
+
+_FRAME = re.compile(
+    r"\s*(?:frame #\d{1,3}: (?P<c10>.*)"
+    r"|(?:PC: )?@ +0x[0-9a-f]+ +(?:(?:\d+|\(unknown\)) +)?(?P<glog>.*)"
+    r"|#\d{1,3} +0x[0-9a-f]+ (?:in )?(?P<cpptrace>.*)"
+    r'|Binary file "(?P<binary>[^"]*)", at (?P<at>.*)'
+    r"|(?:\d{1,3} +0x[0-9a-f]{6,16} |\[ ?\d{1,3}\] (?=\S*(?:\(|\[0x))|\d{1,3}:? +(?=/\S+\()|(?=/[^\s(]+\([^\s)]*\) ?\[0x))"
+    r"(?P<execinfo>.*))"
+)
+_HEADING = re.compile(
+    r"\s*(?:Exception raised from .*\(most recent call first\)|==== backtrace|={20,}$|C\+\+ CapturedTraceback"
+    r"|\*\*\* (?:Check failure stack trace|Aborted at|End of error message)|Stack trace \(most recent call first"
+    r"|(?:[Ss]tack ?(?:back)?trace|Backtrace):?$|<omitting python frames>|\[truncated\]|\[symbolize_elf\.inc)"
+)
+_EXECINFO = re.compile(r"([^\s(]+)\(([^\s+)]*)(?:\+0x[0-9a-f]+)?\)")
+_RUST = re.compile(r"\s+\d{1,3}: +(?:0x[0-9a-f]+ - )?(\S.*)")
+_MOST_FRAMES = 64
+
+
+def is_native_trace(text: str) -> bool:
+    """Whether a line is part of a backtrace, and so says nothing by itself."""
+    if "0x" in text or "frame #" in text:
+        return _FRAME.match(text) is not None
+    return text.startswith("Exception raised from ")
+
+
+def read_frame(line: Line) -> Frame | None:
+    found = _FRAME.match(line.text)
+    if found is None:
+        return None
+    file: str | None = None
+    number = None
+    if (function := found["c10"]) is not None:
+        function, _, place = function.partition(" + 0x")
+        file = place.partition(" in ")[2].rstrip(") ") or None
+    elif (function := found["cpptrace"]) is not None:
+        if " at " in function or function.startswith("at "):
+            function, _, file = f" {function}".rpartition(" at ")
+            if place_found := re.search(r":(\d{1,9})(?::\d{1,9})?$", file):
+                file, number = file[: place_found.start()], int(place_found[1])
+    elif (function := found["at"]) is not None:
+        function, file = function.partition("+0x")[0], found["binary"]
+    elif (function := found["execinfo"]) is not None:
+        if (parts := _EXECINFO.match(function)) and "::" not in parts[1]:
+            file, function = parts[1], parts[2]
+        else:
+            function = function.rpartition(" + ")[0] or function.partition("[0x")[0]
+    else:
+        function = found["glog"]
+    function = function.strip()
+    if function in ("", "<unknown function>", "(unknown)"):
+        function = "??"
+    return Frame(function[:500], file, number, native=True, source=line)
+
+
+def read_trace(page: Page, index: int, *, rust: bool = False) -> tuple[tuple[Frame, ...], list[int]]:
+    """The backtrace that follows a line, innermost frame first, and the lines that it takes up."""
+    first = next((i for i in (page.bare_after(index), page.after(index)) if _opens(page, i)), None)
+    if first is None or first - index > 40:
+        return (), []
+    frames: list[Frame] = []
+    indexes: list[int] = []
+    current: int | None = first
+    second_trace = False
+    while current is not None:
+        line = page.lines[current]
+        frame = read_frame(line)
+        if rust and frame is None and (found := _RUST.match(line.text)):
+            frame = Frame(found[1][:500], native=True, source=line)
+        if frame is not None:
+            if not second_trace and len(frames) < _MOST_FRAMES:
+                frames.append(frame)
+        elif _HEADING.match(line.text):
+            # c10 appends the trace of the thread that rethrew the error.
+            second_trace = second_trace or bool(frames)
+        elif not (rust and line.text.lstrip().startswith("at ")):
+            break
+        indexes.append(current)
+        current = page.after(current)
+    return tuple(frames), indexes
+
+
+def _opens(page: Page, index: int | None) -> bool:
+    if index is None:
+        return False
+    text = page.lines[index].text
+    return is_native_trace(text) or (
+        not text.lstrip().startswith("=====") and _HEADING.match(text) is not None
+    )
+
+
+def in_native_thread(frames: tuple[Frame, ...]) -> bool:
+    """Whether a whole trace starts at a thread's entry and never passes through the interpreter."""
+    names = [frame.function for frame in frames]
+    return any("start_thread" in name or "clone" in name for name in names[-4:]) and not any(
+        name.startswith(("Py", "_Py", "pythread")) or name == "thread_run" or "python" in _library(frame)
+        for name, frame in zip(names, frames, strict=True)
+    )
+
+
+def _library(frame: Frame) -> str:
+    return (frame.file or "").rpartition("/")[2].replace("cpython", "")

@@ -1,0 +1,61 @@
+"""Errors that a person quotes word for word. One that is merely named is no event."""
+
+import re
+
+from crashlens.model.events import Kind
+from crashlens.parsers.logs.errors import STOCK_PHRASE, has_error_form
+from crashlens.parsers.logs.page import Page
+
+_EXCEPTION = re.compile(
+    r"(?<![\w.])((?:\w{1,40}\.){0,8}(?:[A-Z]\w{0,60}(?:Error|Exception)|Exception))(?::\s*(?=[^\s*`])|\((?=f?[\"']))"
+)
+_SIGNAL = re.compile(
+    r"Fatal Python error: \w|NCCL WARN \w|(?:Segmentation fault|Illegal instruction|Aborted) \(core"
+)
+_QUOTED = re.compile(
+    r"`+([^`]{12,2000})`|\"([^\"]{12,2000})\"|“([^”]{12,2000})”|(?<!\w)'([^']{12,2000})'(?!\w)"
+)
+_SAYS_ERROR = re.compile(
+    r"(?i:error|exception|fail(?:s|ed)?|crash(?:es|ed)?|raise[sd]?|throws?|报错|错误)\W{0,6}$"
+)
+_TAG = re.compile(r"\s*(?:\[[\w ./-]{1,30}\]:?\s*)+")
+
+
+def read(page: Page, index: int) -> None:
+    text = page.lines[index].text[:4000]
+    title = index == 0
+    if "rror" in text or "xception" in text:
+        if found := _EXCEPTION.search(text):
+            _add(page, index, Kind.EXCEPTION, _to_closing_quote(text, found.start()), found[1])
+            return
+    for quoted in _QUOTED.finditer(text):
+        words = quoted[quoted.lastindex or 0].strip()
+        if words.count(" ") < 2 or words.startswith("-"):
+            continue
+        if has_error_form(words) or _SAYS_ERROR.search(text[max(0, quoted.start() - 20) : quoted.start()]):
+            _add(page, index, Kind.ERROR, words)
+            return
+        if page.wanted(words):
+            _add(page, index, Kind.MESSAGE, words)
+            return
+    if STOCK_PHRASE.search(text) or _SIGNAL.search(text):
+        _add(page, index, Kind.ERROR, _untagged(text))
+    elif title and page.wanted(text):
+        _add(page, index, Kind.MESSAGE, _untagged(text))
+
+
+def _untagged(text: str) -> str:
+    tag = _TAG.match(text)
+    return text[tag.end() if tag else 0 :].strip()
+
+
+def _to_closing_quote(text: str, start: int) -> str:
+    closing = {"`": "`", '"': '"', "“": "”", "*": "**"}.get(text[start - 1]) if start else None
+    end = text.rfind(closing, start) if closing == '"' else text.find(closing, start) if closing else -1
+    return text[start : end if end > 0 else None].strip()
+
+
+def _add(page: Page, index: int, kind: Kind, text: str, name: str = "") -> None:
+    event = page.add(page.event(kind, index, text, type=name, quoted=True), [index])
+    if index == 0:
+        event.data["title"] = True
