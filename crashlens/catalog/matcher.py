@@ -70,10 +70,10 @@ class Matcher:
             if (anchor := signature.requires[0].event) and self._meets(anchor, event)
         ]
 
-    def weigh(self, signature: Signature, event: Event) -> Match:
-        """Test all but the first condition."""
+    def weigh(self, signature: Signature, event: Event, *, described: bool = False) -> Match:
+        """Test all but the first condition. Of a failure `described` in prose, none is required."""
         match = Match(signature, event, [Met(signature.requires[0], event)])
-        for condition in signature.requires[1:]:
+        for condition in [] if described else signature.requires[1:]:
             if by := self._satisfier(condition, event):
                 match.met.append(Met(condition, by))
             else:
@@ -91,14 +91,16 @@ class Matcher:
     def _satisfier(self, condition: Condition, anchor: Event) -> Event | Fact | None:
         if condition.fact:
             fact = self._facts(condition.fact.name, anchor)
-            return fact if fact and self._fact_meets(condition.fact, fact) else None
+            return fact if fact and fact_meets(condition.fact, fact, self._catalog) else None
         test = condition.event
         assert test is not None
-        if self._meets(test, anchor):
+        if not test.earlier and self._meets(test, anchor):
             return anchor
         if id(test) not in self._meeting:
             self._meeting[id(test)] = [event for event in self._events if self._meets(test, event)]
         for event in self._meeting[id(test)]:
+            if test.earlier and not (event.log == anchor.log and event.order < anchor.order):
+                continue
             if test.any_process or same_process(event.process, anchor.process):
                 return event
         return None
@@ -125,24 +127,6 @@ class Matcher:
             return bool(text) and all(search(pattern, text, lower) for pattern in test.frame)
         return True
 
-    def _fact_meets(self, test: FactTest, fact: Fact) -> bool:
-        value, text = fact.value, str(fact.value)
-        if test.is_ is None and test.matches is None and test.above is None and test.below is None:
-            return bool(value) and text.lower() not in ("0", "false", "none", "[]", "{}")
-        if test.is_ is not None and _spelling(test.is_) != _spelling(value):
-            return False
-        if test.matches is not None and (
-            value is None or not self._catalog.search(test.matches, text, text.lower())
-        ):
-            return False
-        if test.above is None and test.below is None:
-            return True
-        try:
-            number = float(text)
-        except ValueError:
-            return False
-        return (test.above is None or number > test.above) and (test.below is None or number < test.below)
-
     def _message(self, event: Event) -> tuple[str, str]:
         if (known := self._messages.get(event)) is None:
             text = event.message or event.text
@@ -155,10 +139,30 @@ class Matcher:
         if (known := self._frames.get(event)) is None:
             frames = [*event.frames, *(frame for thread in event.threads for frame in thread.frames)]
             text = "\n".join(
-                [f"{frame.file or ''} in {frame.function}: {frame.code or ''}" for frame in frames[:_MOST_FRAMES]]
+                [
+                    f"{frame.file or ''} in {frame.function}: {frame.code or ''}"
+                    for frame in frames[:_MOST_FRAMES]
+                ]
             )
             known = self._frames[event] = text, text.lower()
         return known
+
+
+def fact_meets(test: FactTest, fact: Fact, catalog: Catalog) -> bool:
+    value, text = fact.value, str(fact.value)
+    if test.is_ is None and test.matches is None and test.above is None and test.below is None:
+        return bool(value) and text.lower() not in ("0", "false", "none", "[]", "{}")
+    if test.is_ is not None and _spelling(test.is_) != _spelling(value):
+        return False
+    if test.matches is not None and (value is None or not catalog.search(test.matches, text, text.lower())):
+        return False
+    if test.above is None and test.below is None:
+        return True
+    try:
+        number = float(text)
+    except ValueError:
+        return False
+    return (test.above is None or number > test.above) and (test.below is None or number < test.below)
 
 
 def _spelling(value: object) -> str:

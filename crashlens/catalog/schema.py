@@ -38,6 +38,7 @@ class EventTest(_Strict):
     )
     kernel: str | None = Field(None, description="Pattern for the GPU kernel's name.")
     any_process: bool = Field(False, description="The event may come from another process of the run.")
+    earlier: bool = Field(False, description="The event must precede the first condition's, in the same log.")
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:

@@ -83,6 +83,10 @@ class Catalog:
             if all(name in prose for name in names):
                 yield self._at(index)
 
+    def mentioning(self, text: str) -> list[Signature]:
+        """The signatures that hold the text anywhere, found without validating the others."""
+        return [self._at(index) for index in self._index.values() if text in self._entries[index]["json"]]
+
     def search(self, pattern: str, text: str, lower: str) -> bool:
         literals, timed = self._compiled["shapes"][pattern]
         if literals:

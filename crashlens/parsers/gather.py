@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from crashlens.model.documents import Blob, Document, FileRead, Skip, Triggers, Window
+from crashlens.model.documents import Blob, Document, FileRead, Restored, Skip, Triggers, Window
 from crashlens.model.events import Event
 from crashlens.model.incident import Incident
 from crashlens.parsers import dumps, facts, logs
@@ -22,6 +22,10 @@ def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Inci
             incident.skipped.append(document)
         elif isinstance(document, Blob):
             _read_blob(document, incident, tally)
+        elif isinstance(document, Restored):
+            tally.add_events(document.events, document.log, document.written)
+            tally.add_facts(document.facts)
+            incident.prose.extend((document.log, line) for line in document.prose)
         else:
             _read_window(document, incident, tally, wanted)
     incident.events = tally.events()

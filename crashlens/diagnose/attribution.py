@@ -1,0 +1,83 @@
+"""Says on which rank the origin lies, or that none stands out."""
+
+from dataclasses import dataclass
+
+from crashlens.diagnose.causality import Verdict, same_error
+from crashlens.diagnose.findings import Standing
+from crashlens.diagnose.scene import Scene
+from crashlens.model.documents import Process
+from crashlens.model.events import Event, Kind
+
+_FATAL_SIGNALS = ("SIGSEGV", "SIGABRT", "SIGILL", "SIGBUS", "SIGFPE", "SIGKILL")
+
+
+@dataclass(slots=True)
+class Blame:
+    rank: int | None
+    ranks: list[int]
+    process: Process
+    alike: bool = False  # every rank failed the same way
+    witness: Event | None = None  # the launcher's line that names the process
+
+
+def attribute(scene: Scene, verdict: Verdict) -> Blame:
+    event = verdict.event
+    if verdict.stall and (verdict.stall.suspects or verdict.category == "hang"):
+        suspects = verdict.stall.suspects
+        alone = not suspects and scene.expected == 1
+        process = verdict.stall.event.process if suspects or alone else Process()
+        if suspects and process.rank != suspects[0]:
+            process = next((e.process for e in scene.events if e.process.rank == suspects[0]), Process())
+        return Blame(suspects[0] if suspects else None, sorted(suspects), process)
+    if verdict.category == "unknown" and not (event.kind == Kind.EXIT and event.type):
+        return Blame(None, [], Process())
+    if verdict.category == "hang":  # The rank that reports a time-out was only waiting.
+        return Blame(None, [], Process())
+
+    alike = [f.event for f in scene.findings if f.standing <= Standing.UNEXPLAINED and _alike(f.event, event)]
+    ranks = {other.process.rank for other in alike if other.process.rank is not None}
+    witness = _exit_report(scene, verdict)
+    process = event.process
+    if process.rank is None:
+        ranked = [other.process for other in alike if other.process.rank is not None]
+        if witness and witness.process.rank is not None and not ranked:
+            process = witness.process
+            ranks = {e.process.rank for e in _exits(scene, witness.type) if e.process.rank is not None}
+        elif verdict.detection and verdict.detection.event.process.rank is not None:
+            process = verdict.detection.event.process
+        elif ranked and (event.kind != Kind.EXCEPTION or not event.frames):
+            process = ranked[0]
+    if process.rank is not None:
+        ranks.add(process.rank)
+
+    everyone = max(scene.expected or 0, len(scene.seen))
+    if event.data.get("garbled") or (everyone > 1 and len(ranks) >= everyone):
+        return Blame(None, sorted(ranks | set(scene.seen)), Process(), alike=True, witness=witness)
+    stopped = verdict.category == "terminated" and event.kind != Kind.EXIT
+    rank = None if scene.expected == 1 and len(scene.seen) < 2 or stopped else process.rank
+    return Blame(rank, [] if stopped else sorted(ranks), process, witness=witness)
+
+
+def _alike(one: Event, other: Event) -> bool:
+    if one.kind == Kind.EXIT or other.kind == Kind.EXIT:
+        return one.kind == other.kind and one.type == other.type
+    return one is other or same_error(one, other)
+
+
+def _exits(scene: Scene, signal: str) -> list[Event]:
+    return [event for event in scene.events if event.kind == Kind.EXIT and event.type == signal]
+
+
+def _exit_report(scene: Scene, verdict: Verdict) -> Event | None:
+    """A dump from a dying process has no prefix, but the launcher says who died of that signal."""
+    event = verdict.event
+    if event.kind not in (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT, Kind.HOST):
+        return None
+    signal = (
+        event.type if event.type in _FATAL_SIGNALS else "SIGKILL" if event.kind == Kind.HOST else "SIGABRT"
+    )
+    exits = _exits(scene, signal)
+    if event.process.rank is not None:
+        exits = [report for report in exits if report.process.rank == event.process.rank]
+    ranked = [report for report in exits if report.process.rank is not None]
+    return next(iter(ranked or exits), None)

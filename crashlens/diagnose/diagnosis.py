@@ -1,0 +1,156 @@
+"""Writes a verdict out as the report's diagnosis."""
+
+from crashlens.catalog.schema import Signature
+from crashlens.diagnose import narrative, quoting
+from crashlens.diagnose.advice import advise
+from crashlens.diagnose.attribution import Blame
+from crashlens.diagnose.causality import Verdict
+from crashlens.diagnose.confidence import assess
+from crashlens.diagnose.explanation import explain
+from crashlens.diagnose.findings import Finding, Standing
+from crashlens.diagnose.scene import Scene
+from crashlens.model.events import Event, Frame, Kind
+from crashlens.model.report import Diagnosis, Origin, Phase
+
+_PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
+_NO_COMPONENT = ("general", "lifecycle")
+
+
+def signatures_of(scene: Scene, verdict: Verdict) -> list[Signature]:
+    """The winner, and those whose advice stands behind its own."""
+    if verdict.match is None:
+        return []
+    winner = verdict.match.signature
+    return [winner, *map(scene.catalog.get, scene.catalog.ancestors(winner.id))]
+
+
+def phase_of(scene: Scene, verdict: Verdict) -> Phase | None:
+    return scene.life.phase(verdict.detection.event if verdict.detection else verdict.event)
+
+
+def describe(scene: Scene, verdict: Verdict, blame: Blame, followers: int) -> Diagnosis:
+    signatures = signatures_of(scene, verdict)
+    winner = signatures[0] if signatures else None
+    phase = phase_of(scene, verdict)
+    advice = advise(
+        signatures,
+        scene.facts,
+        category=verdict.category,
+        phase=phase,
+        outcome=verdict.outcome,
+        catalog=scene.catalog,
+    )
+    confidence, reasons = assess(verdict, blame, followers, advice.past_fix)
+    origin = _origin(verdict, blame, winner)
+
+    noticed = verdict.detection
+    if noticed is None and not origin.observed and verdict.category != "unknown":
+        noticed = verdict.finding
+    mechanism = next((signature.mechanism for signature in signatures if signature.mechanism), None)
+    cause = [*([quoting.note(mechanism.strip())] if mechanism else []), *advice.notes]
+    if verdict.stall:
+        cause = [*verdict.stall.notes, *cause]
+    steps = next((signature.next_steps for signature in signatures if signature.next_steps), [])
+    if verdict.category == "unknown" and verdict.finding and verdict.finding.marker:
+        steps = verdict.finding.marker.signature.next_steps
+    return Diagnosis(
+        signature=winner.id if winner else None,
+        title=winner.title if winner else None,
+        category=verdict.category,
+        summary=narrative.summary(scene, verdict, blame, phase),
+        phase=phase,
+        time=verdict.event.stamp or (noticed.event.stamp if noticed else None),
+        confidence=confidence,
+        reasons=reasons,
+        origin=origin,
+        detected_at=_detection(noticed) if noticed else None,
+        cause=cause,
+        before=narrative.before(scene, verdict, blame),
+        restart=advice.restart,
+        workarounds=advice.workarounds,
+        command=advice.command,
+        next_steps=narrative.next_steps(scene, verdict, origin.kernel, steps),
+        sources=_sources(winner) if winner else [],
+        matches=explain(scene, verdict),
+    )
+
+
+def origin_stack(verdict: Verdict) -> tuple[Frame, ...]:
+    if verdict.stall and verdict.category == "hang" and verdict.stall.frames:
+        return verdict.stall.frames
+    event = verdict.event
+    if event.frames or not event.threads:
+        return event.frames
+    return next((thread.frames for thread in event.threads if thread.current or thread.main), ())
+
+
+def _origin(verdict: Verdict, blame: Blame, winner: Signature | None) -> Origin:
+    event, stall = verdict.event, verdict.stall if verdict.category == "hang" else None
+    evidence = [quoting.evidence(event)]
+    if stall:
+        quoted = [one.model_copy(update={"line": one.line or None}) for one in stall.evidence]
+        evidence = quoted or evidence if event is stall.event else evidence + quoted
+    observed = _is_observed(verdict)
+    stack = origin_stack(verdict) if verdict.category != "unknown" else ()
+    return Origin(
+        observed=observed,
+        rank=blame.rank,
+        ranks=blame.ranks,
+        process=quoting.process(blame.process),
+        kernel=stall.kernel if stall else _kernel(verdict),
+        component=_component(winner, stack),
+        frames=quoting.frames(stack),
+        evidence=evidence,
+        notes=narrative.origin_notes(verdict, blame, observed),
+    )
+
+
+def _is_observed(verdict: Verdict) -> bool:
+    finding = verdict.finding
+    if verdict.stall and verdict.category == "hang":
+        return verdict.event is verdict.stall.event or bool(verdict.stall.suspects)
+    if verdict.category == "unknown":
+        return finding is not None and finding.standing == Standing.STRAY
+    if verdict.from_prose or verdict.event.kind == Kind.GPU_FAULT or finding is None:
+        return True
+    return not (finding.cause and finding.cause.signature.role == "detection")
+
+
+def _kernel(verdict: Verdict) -> str | None:
+    event = verdict.event
+    if event.kernel or verdict.category != "gpu-runtime":
+        return event.kernel
+    # A Triton launch, `kernel[grid](...)`, fails in the call itself, so the stack does name the kernel.
+    launches = (frame.code.partition("[grid](") for frame in event.frames if frame.code)
+    return next((start.split()[-1] for start, found, _ in launches if found and start.split()), None)
+
+
+def _detection(finding: Finding) -> Origin:
+    event: Event = finding.event
+    rank = event.process.rank
+    return Origin(
+        rank=rank,
+        ranks=[] if rank is None else [rank],
+        process=quoting.process(event.process),
+        component=_component(None, event.frames),
+        frames=quoting.frames(event.frames),
+        evidence=[quoting.evidence(event)],
+    )
+
+
+def _component(winner: Signature | None, stack: tuple[Frame, ...]) -> str | None:
+    """The signature's, or else the innermost installed package on the stack."""
+    if winner and winner.component not in _NO_COMPONENT:
+        return winner.component
+    packages = [
+        frame.file.partition(folder)[2].split("/")[0]
+        for frame in stack
+        for folder in _PACKAGE_FOLDERS
+        if frame.file and folder in frame.file
+    ]
+    return next((name for name in packages if name != "torch"), packages[0] if packages else None)
+
+
+def _sources(signature: Signature) -> list[str]:
+    cited = [*signature.sources, *(remedy.source for remedy in signature.workarounds if remedy.source)]
+    return list(dict.fromkeys(cited))

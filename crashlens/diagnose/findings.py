@@ -1,0 +1,180 @@
+"""Gives each event its role, following chained exceptions inward to the one that matters."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from crashlens.catalog.matcher import Match, Matcher
+from crashlens.catalog.schema import Signature
+from crashlens.model.events import Event, Kind
+from crashlens.model.report import Category
+
+_QUIET_LEVELS = ("debug", "info", "warning")
+_FATAL_KINDS = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
+_OUTSIDE_KINDS = (Kind.HOST, Kind.SCHEDULER)
+_JUDGED_KINDS = (Kind.EXCEPTION, Kind.ERROR, Kind.MESSAGE, Kind.EXIT, *_FATAL_KINDS, *_OUTSIDE_KINDS)
+# Raised and caught close by, these are how Python asks "is it there?".
+_PROBES = ("KeyError", "AttributeError", "ImportError", "ModuleNotFoundError", "IndexError", "LookupError")
+
+
+class Standing(IntEnum):
+    """How good a claim to be the origin an event has. Lower is better."""
+
+    CAUSE = 0  # an exception, a fatal signal, or an error that a signature knows
+    HINT = 1  # a warning, or a verdict from outside, that explains an otherwise unexplained failure
+    ECHO = 2  # a wrapper that quotes the origin
+    UNEXPLAINED = 3  # a symptom, unless nothing explains it
+    STRAY = 4  # an error line that nothing recognises
+    SYMPTOM = 5
+    NONE = 6  # noise, or a sign of life
+
+
+@dataclass(slots=True, eq=False)
+class Finding:
+    """One event, or one chain of exceptions."""
+
+    top: Event
+    event: Event  # the link that matters
+    standing: Standing
+    cause: Match | None = None  # what the error is
+    marker: Match | None = None  # what makes it a symptom, noise or a sign of life
+    wrappers: list[Event] = field(default_factory=list)  # the outer links, and the sentence that heads them
+    category: Category = "unknown"
+    proves: str | None = None  # crash, hang or error
+    survived: bool = False
+
+    @property
+    def role(self) -> str:
+        match = self.marker or self.cause
+        return match.signature.role if match else "origin"
+
+    @property
+    def named(self) -> Match | None:
+        """The match that names the failure, where the catalog knows it."""
+        if self.cause and not self.cause.signature.fallback:
+            return self.cause
+        return self.marker if self.marker and self.marker.signature.category else None
+
+
+class Reader:
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self.won: set[str] = set()
+
+    def read(self, top: Event) -> Finding | None:
+        if top.kind not in _JUDGED_KINDS or (top.kind == Kind.EXIT and top.data.get("code") == 0):
+            return None
+        links = [self._judge(link) for link in top.chain()]
+        finding = _innermost(links)
+        finding.top = top
+        finding.wrappers = [link.event for link in links[: links.index(finding)]]
+        finding.proves = finding.proves or next((link.proves for link in links if link.proves), None)
+        header = next((link.header for link in top.chain() if link.header), "")
+        if header:
+            self._apply_header(finding, header)
+        return finding
+
+    def _judge(self, event: Event) -> Finding:
+        matches = self._matcher.matches(event)
+        causes = [match for match in matches if match.signature.role in ("origin", "detection")]
+        cause = causes[0] if causes else None
+        markers = [match for match in matches if match.signature.role not in ("origin", "detection")]
+        marker = min(markers, key=_marker_order, default=None)
+        if cause and marker and marker.signature.id in cause.signature.refines:
+            marker = None
+        self.won.update(match.signature.id for match in (cause, *markers) if match)
+
+        standing = _standing(event, cause, marker)
+        finding = Finding(event, event, standing, cause, marker)
+        if standing == Standing.UNEXPLAINED and marker:
+            finding.category = marker.signature.category or "unknown"
+        elif standing < Standing.SYMPTOM:
+            known = (match.signature.category for match in (*causes, *markers))
+            finding.category = next(filter(None, known), "unknown")
+        if standing != Standing.NONE:
+            said = (match.signature.outcome for match in (marker, cause) if match)
+            fatal = event.kind in _FATAL_KINDS or (event.kind == Kind.EXIT and not _is_stop(event))
+            finding.proves = next(filter(None, said), "crash" if fatal else None)
+        return finding
+
+    def _apply_header(self, finding: Finding, header: str) -> None:
+        """The sentence that introduces a traceback tells whether the program died of it or went on."""
+        first = min((link for link in finding.top.chain()), key=lambda link: link.line or 0)
+        line = next((line.number for line in first.lines if header in line.raw), first.line)
+        event = Event(Kind.ERROR, header, first.file, line, first.process, first.time, first.stamp)
+        event.log, event.order, event.written = first.log, first.order, first.written
+        marker = self._judge(event).marker
+        if marker is None:
+            return
+        if marker.signature.role == "noise" and finding.standing != Standing.NONE:
+            finding.standing, finding.marker, finding.proves = Standing.NONE, marker, None
+        elif marker.signature.role == "symptom":
+            finding.wrappers.append(event)
+            finding.proves = finding.proves or marker.signature.outcome
+
+
+def _is_stop(event: Event) -> bool:
+    return event.type in ("SIGTERM", "SIGINT", "SIGHUP")
+
+
+def _marker_order(match: Match) -> tuple[bool, bool, bool]:
+    signature = match.signature
+    return signature.role == "noise", not signature.category, not signature.wraps
+
+
+def _standing(event: Event, cause: Match | None, marker: Match | None) -> Standing:
+    known: Signature | None = cause.signature if cause and not cause.signature.fallback else None
+    if marker:
+        signature = marker.signature
+        if signature.role != "symptom":
+            return Standing.NONE
+        if known or signature.wraps:
+            return Standing.ECHO
+        return Standing.UNEXPLAINED if signature.category else Standing.SYMPTOM
+    if event.kind == Kind.EXIT:
+        return Standing.UNEXPLAINED if known else Standing.SYMPTOM
+    if event.kind in _OUTSIDE_KINDS:
+        return Standing.HINT if known else Standing.NONE
+    if event.kind in _FATAL_KINDS:
+        return Standing.CAUSE
+    loud = event.kind != Kind.MESSAGE and event.level not in _QUIET_LEVELS
+    if event.kind == Kind.EXCEPTION:
+        return Standing.CAUSE if loud else Standing.HINT
+    if known:
+        return Standing.CAUSE if loud or known.outcome else Standing.HINT
+    if event.kind == Kind.MESSAGE:
+        return Standing.NONE
+    return Standing.HINT if cause else Standing.STRAY
+
+
+def _innermost(links: list[Finding]) -> Finding:
+    """The innermost link that is neither a consequence nor ordinary control flow."""
+    chosen = links[0]
+    for outer, inner in zip(links, links[1:], strict=False):
+        if inner.standing == Standing.NONE or _is_control_flow(outer, inner):
+            continue
+        if inner.standing > chosen.standing and not _inherits(chosen, inner):
+            continue
+        if chosen.standing == Standing.CAUSE and _says_more(chosen, inner):
+            continue
+        chosen = inner
+    return chosen
+
+
+def _inherits(outer: Finding, inner: Finding) -> bool:
+    """Whatever is raised over a lost peer or a Ctrl-C follows from it, unless the catalog knows better."""
+    return inner.proves is not None and inner.standing >= Standing.UNEXPLAINED and outer.named is None
+
+
+def _is_control_flow(outer: Finding, inner: Finding) -> bool:
+    if outer.standing != Standing.CAUSE or outer.event.link in ("remote", "member"):
+        return False
+    kind = inner.event.type.rpartition(".")[2]
+    return outer.event.link == "context" and kind in _PROBES and 0 < len(inner.event.frames) <= 2
+
+
+def _says_more(outer: Finding, inner: Finding) -> bool:
+    """A known error that explains a bare look-up or time-out inside it is the better line to quote."""
+    if outer.named is None or inner.named is not None:
+        return False
+    bare = len(inner.event.text) <= len(inner.event.type) + 2
+    return bare or inner.event.type.rpartition(".")[2] in _PROBES[:1]

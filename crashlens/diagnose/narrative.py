@@ -1,0 +1,183 @@
+"""The report's sentences: the headline, what came before, and what to do to be sure."""
+
+from crashlens.catalog.matcher import same_process
+from crashlens.diagnose.attribution import Blame
+from crashlens.diagnose.causality import Verdict
+from crashlens.diagnose.findings import Standing
+from crashlens.diagnose.life import is_progress
+from crashlens.diagnose.quoting import note, rank_list
+from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.stall import Stall
+from crashlens.model.events import Event, Kind
+from crashlens.model.report import Note, Phase
+
+_WHEN = {"startup": " at start-up", "serving": " while serving", "shutdown": " during shutdown", None: ""}
+_LONGEST_MESSAGE = 110
+
+
+def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -> str:
+    what = verdict.outcome.capitalize()
+    if verdict.category == "unknown" and not _is_stray(verdict):
+        missing = missing_ranks(scene)
+        gap = f", and the log of {rank_list(missing)} is missing" if missing else ""
+        return f"{what}, origin unknown: these files show only what followed{gap}."
+    head = what + _WHEN[phase]
+    if verdict.stall and verdict.category == "hang":
+        return f"{head}: {verdict.stall.summary.rstrip('.')}."
+    if blame.alike:
+        head += " on every rank"
+    elif blame.rank is not None:
+        head += f" on {rank_list(blame.ranks or [blame.rank])}"
+    tail = "; the server went on serving" if verdict.finding and verdict.finding.survived else ""
+    return f"{head}: {_clause(verdict).rstrip('.')}{tail if verdict.outcome == 'error' else ''}."
+
+
+def _is_stray(verdict: Verdict) -> bool:
+    return verdict.finding is not None and verdict.finding.standing == Standing.STRAY
+
+
+def _clause(verdict: Verdict) -> str:
+    if verdict.match:
+        title = verdict.match.signature.title
+        first = title.split(" ", 1)[0]
+        plain = first[1:].islower() and first.isalpha() and first not in _PROPER_NOUNS
+        return title[0].lower() + title[1:] if plain or first == "A" else title
+    event = verdict.event
+    if event.kind == Kind.REQUEST:
+        return f"a request failed with status {event.data['status']}"
+    text = " ".join(event.text.split())
+    if event.kind == Kind.EXCEPTION:
+        text = (
+            event.type.rpartition(".")[2] + text.removeprefix(event.type)
+            if text.startswith(event.type)
+            else text
+        )
+        if len(text) <= len(event.type) + 2 and event.frames:
+            text = f"{text.rstrip(': ')} in {event.frames[0].function}"
+    return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE].rsplit(" ", 1)[0] + " [...]"
+
+
+_PROPER_NOUNS = frozenset(
+    [
+        "Ray",
+        "Triton",
+        "Python",
+        "Gloo",
+        "Mooncake",
+        "Ascend",
+        "Kubernetes",
+        "Slurm",
+        "Transformers",
+        "Marlin",
+        "Xid",
+    ]
+)
+
+
+def missing_ranks(scene: Scene) -> list[int]:
+    """The ranks that the launch had and the files do not, where the files show any."""
+    if not scene.seen or not scene.expected or scene.expected > 100_000:
+        return []
+    return sorted(set(range(scene.expected)) - set(scene.seen))
+
+
+def origin_notes(verdict: Verdict, blame: Blame, observed: bool) -> list[Note]:
+    event = verdict.event
+    if verdict.from_prose:
+        return [note("Described in the text; the dumps themselves are not shown.")]
+    if verdict.category == "unknown":
+        return (
+            []
+            if observed
+            else [note("Not in these files. Their errors only say that something else failed.")]
+        )
+    if not observed and verdict.category == "gpu-fault":
+        return [
+            note("Not in the traceback: the GPU reports a fault only at a later call. No kernel is named.")
+        ]
+    if not observed and verdict.category == "hang":
+        return [note("Not in these files: a time-out shows who was waiting, not what held it up.")]
+    notes = []
+    if event.data.get("native_thread"):
+        notes.append(note("A native thread faulted, so the Python stacks show only what went on meanwhile."))
+    if event.data.get("garbled"):
+        notes.append(note("Several processes wrote their dumps at once, so the frames are not reliable."))
+    elif blame.alike:
+        notes.append(note("Every rank failed the same way, so none is singled out."))
+    return notes
+
+
+def before(scene: Scene, verdict: Verdict, blame: Blame) -> list[Note]:
+    """The failing rank's last status line, which often explains the failure."""
+    event = verdict.detection.event if verdict.detection else verdict.event
+    earlier = [
+        status
+        for status in scene.events
+        if status.kind == Kind.STATUS and scene.clock.before(event, status) is not True
+    ]
+    own = [status for status in earlier if same_process(status.process, blame.process)]
+    for status in reversed(own or earlier):
+        if figures := _figures(status):
+            who = "" if status.process.rank is None else f" of rank {status.process.rank}"
+            when = f", at {status.stamp}" if status.stamp else ""
+            return [note(f"Last status{who}{when}: {figures}.", status)]
+    return []
+
+
+def _figures(status: Event) -> str:
+    data = status.data
+    forms = (
+        ("running", "{:.0f} running"),
+        ("waiting", "{:.0f} waiting"),
+        ("cache_use", "KV cache {:.0%} full"),
+        ("free_gb", "{:g} GB of GPU memory free"),
+        ("throughput", "{:g} tokens/s"),
+    )
+    return ", ".join(form.format(data[name]) for name, form in forms if data.get(name) is not None)
+
+
+def next_steps(scene: Scene, verdict: Verdict, kernel: str | None, from_catalog: list[str]) -> list[str]:
+    steps = [*(verdict.stall.next_steps if verdict.stall else []), *from_catalog]
+    if verdict.category == "unknown":
+        missing = missing_ranks(scene)
+        whose = f"the log of {rank_list(missing)}" if missing else "the whole server log, from its start,"
+        steps.insert(0, f"Add {whose} and the launcher's output, with standard error, and analyze again.")
+        if verdict.outcome == "crash":
+            steps.append("If that log stops without an error, add `dmesg -T` from its host: it shows a kill.")
+    if not any("crashlens " in step for step in steps):
+        if verdict.category == "gpu-fault" and kernel is None:
+            steps.insert(0, "To name the kernel, start the server with `crashlens run -- COMMAND`.")
+        elif verdict.category == "hang" and verdict.stall is None:
+            steps.insert(0, "While it hangs, `crashlens collect --gpu` shows which rank holds the others up.")
+    if not steps and verdict.match is None and verdict.category == "code-defect":
+        steps.append("Report it to the project: `--format markdown` writes the issue.")
+    return list(dict.fromkeys(steps))
+
+
+def why_no_failure(scene: Scene, stall: Stall | None, set_aside: int) -> list[Note]:
+    notes = []
+    if stall:
+        notes.append(note(f"The dumps show no hang: {stall.summary.rstrip('.')}.", stall.event))
+    if set_aside:
+        lines = (
+            "1 line looks like an error but was"
+            if set_aside == 1
+            else f"{set_aside} lines look like errors but were"
+        )
+        reason = (
+            "harmless, lived past, or also in the baseline" if scene.in_baseline else "harmless or lived past"
+        )
+        notes.append(note(f"{lines} {reason}; `--verbose` lists them."))
+    else:
+        notes.append(note("There is no traceback, fatal signal, time-out or failed request."))
+    marks = {finding.role: finding.event for finding in scene.findings}
+    served = [event for event in scene.events if is_progress(event)]
+    if "stop" in marks:
+        notes.append(note("The server was stopped in good order.", marks["stop"]))
+    elif served or "ready" in marks:
+        last = served[-1] if served else marks["ready"]
+        when = f", at {last.stamp}" if last.stamp else ""
+        notes.append(note(f"The server was still working at its last sign of life{when}.", last))
+    elif "start" in marks:
+        notes.append(note("The log ends before the server was ready: it may be cut, still loading or stuck."))
+    return notes

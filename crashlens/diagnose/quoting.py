@@ -1,0 +1,55 @@
+"""Turns events into the report's citations."""
+
+from crashlens.model import report
+from crashlens.model.documents import Process
+from crashlens.model.events import Event, Frame
+from crashlens.model.facts import Fact
+
+_LONGEST = 1000
+_MOST_FRAMES = 40
+
+
+def quote(text: str, focus: str = "") -> str:
+    """One line, cut around `focus` where it is too long."""
+    text = " ".join(text.split("\n")).strip()
+    if len(text) <= _LONGEST:
+        return text
+    start = max(0, text.find(focus) - _LONGEST // 4) if focus else 0
+    return ("..." if start else "") + text[start : start + _LONGEST - 6] + "..."
+
+
+def evidence(event: Event) -> report.Evidence:
+    text = quote(event.text, event.data.get("focus", ""))
+    return report.Evidence(file=event.file, line=event.line or None, text=text)
+
+
+def note(text: str, source: Event | Fact | None = None) -> report.Note:
+    if source is None:
+        return report.Note(text=text)
+    return report.Note(text=text, file=source.file, line=source.line or None)
+
+
+def frames(stack: tuple[Frame, ...]) -> list[report.Frame]:
+    return [
+        report.Frame(function=frame.function[:200], file=frame.file, line=frame.line or None, code=frame.code)
+        for frame in stack[:_MOST_FRAMES]
+    ]
+
+
+def process(who: Process) -> report.Process:
+    return report.Process(host=who.host, pid=who.pid, label=who.label)
+
+
+def rank_list(ranks: list[int]) -> str:
+    """`rank 3`, `ranks 0 and 2`, `ranks 0-4, 6, 7`."""
+    if len(ranks) <= 2:
+        return f"rank {ranks[0]}" if len(ranks) == 1 else f"ranks {ranks[0]} and {ranks[1]}"
+    spans: list[list[int]] = []
+    for rank in ranks:
+        if spans and rank == spans[-1][-1] + 1:
+            spans[-1].append(rank)
+        else:
+            spans.append([rank])
+    if len(spans) > 5:
+        return f"{len(ranks)} ranks"
+    return "ranks " + ", ".join(f"{s[0]}-{s[-1]}" if len(s) > 2 else ", ".join(map(str, s)) for s in spans)

@@ -1,0 +1,68 @@
+"""One run, with every event judged: what the rules that find the origin work on."""
+
+from crashlens.catalog.matcher import Matcher
+from crashlens.catalog.store import Catalog
+from crashlens.diagnose.environment import world_size
+from crashlens.diagnose.findings import Finding, Reader, Standing
+from crashlens.diagnose.fingerprint import normalise
+from crashlens.diagnose.identity import resolve
+from crashlens.diagnose.life import Life
+from crashlens.diagnose.order import Clock
+from crashlens.diagnose.settings import FactIndex
+from crashlens.model.events import Event, Kind
+from crashlens.model.facts import Fact
+
+_NEVER_SURVIVED = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
+
+
+class Scene:
+    def __init__(
+        self,
+        events: list[Event],
+        facts: FactIndex,
+        marks: dict[Event, str],
+        catalog: Catalog,
+        harmless: frozenset[str],
+    ) -> None:
+        """`marks`: the starts, readies and stops. `harmless`: the errors that a good run printed too."""
+        resolve(events, facts)
+        self.events, self.facts, self.catalog = events, facts, catalog
+        self.clock = Clock(events)
+        self.life = Life(events, marks, self.clock)
+        self.matcher = Matcher(catalog, events, self._fact)
+        self.seen = sorted({event.process.rank for event in events if event.process.rank is not None})
+        stated = (event.data.get("world_size") for event in events if event.kind == Kind.IDENTITY)
+        self.expected: int | None = max(filter(None, [world_size(facts), *stated]), default=None)
+
+        reader = Reader(self.matcher)
+        self.findings = [finding for event in events if (finding := reader.read(event))]
+        self.won = reader.won
+        self.in_baseline: set[Finding] = set()
+        for finding in self.findings if harmless else ():
+            if finding.standing != Standing.NONE and error_key(finding) in harmless:
+                finding.standing, finding.proves = Standing.NONE, None
+                self.in_baseline.add(finding)
+        self._mark_survivors()
+
+    def _fact(self, name: str, event: Event) -> Fact | None:
+        if name != "phase":
+            return self.facts.get(name)
+        phase = self.life.phase(event)
+        return Fact(name, phase, event.file, None) if phase else None
+
+    def _mark_survivors(self) -> None:
+        fatal = [f for f in self.findings if f.proves == "crash"]
+        for finding in self.findings:
+            if finding.standing == Standing.NONE or finding.event.kind in _NEVER_SURVIVED:
+                continue
+            # A GPU fault poisons its process for good, and a process that ended did not live on.
+            if finding.category == "gpu-fault" and finding.event.kind != Kind.HOST:
+                continue
+            if finding.proves == "crash" and finding.standing <= Standing.UNEXPLAINED:
+                continue
+            finding.survived = self.life.sign_after(finding.top, died=bool(fatal)) is not None
+
+
+def error_key(finding: Finding) -> str:
+    """What two printings of one error have in common."""
+    return normalise(finding.event.text)

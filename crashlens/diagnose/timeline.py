@@ -1,0 +1,62 @@
+"""The events worth drawing, each with the lines around it."""
+
+from typing import Any
+
+from crashlens.diagnose.causality import Verdict
+from crashlens.diagnose.quoting import quote
+from crashlens.diagnose.scene import Scene
+from crashlens.model.events import Event
+from crashlens.model.report import ExcerptLine, TimelineEntry
+
+_PER_LANE = 4
+_MOST = 320
+_EXCERPT = {"origin": 60, "detection": 60}  # lines; other roles get _SHORT_EXCERPT
+_SHORT_EXCERPT = 8
+_WIDTH = 400
+
+
+def timeline(
+    scene: Scene, verdict: Verdict | None, rank: int | None, symptoms: list[Event]
+) -> list[TimelineEntry]:
+    marks: list[tuple[Any, Event]] = []
+    if verdict:
+        if verdict.category != "unknown":
+            noticed = verdict.finding is not None and verdict.finding.role == "detection"
+            marks.append(("detection" if noticed else "origin", verdict.event))
+        if verdict.detection:
+            marks.append(("detection", verdict.detection.event))
+    firsts = {f.role: f.event for f in reversed(scene.findings) if f.role in ("start", "ready", "stop")}
+    marks += firsts.items()
+    lanes: dict[object, int] = {}
+    for event in symptoms:
+        lane = event.process.label if event.process.rank is None else event.process.rank
+        lanes[lane] = lanes.get(lane, 0) + 1
+        if lanes[lane] <= _PER_LANE and len(marks) < _MOST:
+            marks.append(("symptom", event))
+
+    chosen = {event: role for role, event in reversed(marks)}
+    times = {event: scene.clock.time(event) for event in chosen}
+    zero = min((time for time in times.values() if time is not None), default=0.0)
+    return [
+        TimelineEntry(
+            role=chosen[event],
+            rank=rank if chosen[event] == "origin" and rank is not None else event.process.rank,
+            label=event.process.label,
+            time=event.stamp,
+            offset=None if (time := times[event]) is None else round(time - zero, 3),
+            file=event.file,
+            line=event.line or None,
+            text=quote(event.text)[:_WIDTH],
+            excerpt=_excerpt(event, _EXCERPT.get(chosen[event], _SHORT_EXCERPT)),
+        )
+        for event in sorted(chosen, key=lambda event: (event.order, event.line or 0))
+    ]
+
+
+def _excerpt(event: Event, most: int) -> list[ExcerptLine]:
+    lines = [line for line in event.lines if line.nature != "user"]
+    if len(lines) > most:
+        at = next((index for index, line in enumerate(lines) if line.number == event.line), 0)
+        start = max(0, min(at - most * 3 // 4, len(lines) - most))
+        lines = lines[start : start + most]
+    return [ExcerptLine(line=line.number or None, text=line.raw[:_WIDTH]) for line in lines]

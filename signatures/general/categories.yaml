@@ -1,0 +1,336 @@
+# Sorts a failure that no signature knows into a category. The first rule that holds wins, so the order runs
+# from what a message says outright, through where it was raised, to the exception's class alone.
+schema_version: 1
+signatures:
+  - id: any-gpu-hardware
+    title: The GPU or its fabric failed
+    fallback: true
+    category: gpu-hardware
+    requires:
+      - event: {message: ['(?i)uncorrectable (ECC|NVLink)|ECC error|fallen off the bus|GPU is lost|GPU requires reset|HW Exception by GPU|GPU Hang']}
+    examples: {matches: ["pynvml.NVMLError_GpuIsLost: GPU is lost"]}
+
+  - id: any-gpu-fault
+    title: A GPU kernel faulted
+    fallback: true
+    role: detection
+    category: gpu-fault
+    requires:
+      - event:
+          message:
+            - '(?i)illegal memory access|illegal_address|IllegalAddress|misaligned address|device-side assert|unspecified launch failure'
+            - '(?i)an illegal instruction was encountered|hardware stack error|invalid program counter|operation not supported on global/shared address'
+            - 'Memory access fault by GPU|HSA_STATUS_ERROR_(EXCEPTION|MEMORY)|CUDA_ERROR_(LAUNCH_FAILED|ASSERT|ILLEGAL)'
+            - '(?i)(aicore|aivec|vector core|ai core) (error|exception|execution is abnormal)|error code is 5070(11|15|35)'
+    examples: {matches: ["RuntimeError: launch failed: invalid program counter"]}
+
+  - id: any-kernel-fault
+    title: A GPU kernel faulted
+    fallback: true
+    category: gpu-fault
+    requires:
+      - event: {kind: gpu-fault}
+    examples: {matches: ["CUDA Exception: Warp Out-of-range Register\nThe exception was triggered at PC 0x7f00 scale(float*)"]}
+
+  - id: any-host-resource
+    title: The host ran out of a resource
+    fallback: true
+    category: host-resource
+    requires:
+      - event:
+          message:
+            - 'No space left on device|Disk quota exceeded|Too many open files|Cannot allocate memory'
+            - "(?i)can't (start new thread|allocate memory)|not enough memory: you tried|std::bad_alloc|pthread_create failed|thread creation failed"
+            - '(^|\.)_?(Array)?MemoryError|running low on memory|Too large swap space|unable to mmap \d+ bytes'
+            - '(?i)insufficient shared memory|not enough (host|CPU) memory|fork: (retry: )?Resource temporarily|^BlockingIOError: \[Errno 11\]'
+    examples: {matches: ["MemoryError: Unable to allocate 12 GiB"]}
+
+  - id: any-gpu-oom
+    title: GPU memory ran out
+    fallback: true
+    category: gpu-oom
+    requires:
+      - event:
+          message:
+            - '(?i)out of (device |GPU )?memory|out_of_memory|OutOfMemoryError|OutOfDeviceMemory|ErrorMemoryAllocation'
+            - 'CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|RESOURCE_EXHAUSTED|Failed to CUDA c?m?alloc'
+            - '(?i)(not enough|insufficient|no available) (GPU |device |free )?memory|larger than the available KV cache|can be stored in KV cache'
+    examples: {matches: ["jaxlib.xla_extension.XlaRuntimeError: RESOURCE_EXHAUSTED: Error loading program"]}
+
+  - id: any-installation-message
+    title: The installation is broken or does not fit this machine
+    fallback: true
+    category: environment
+    requires:
+      - event:
+          message:
+            - 'No module named|cannot import name|undefined symbol|cannot open shared object file|symbol lookup error|DLL load failed|Cannot find Symbol'
+            - "(GLIBCXX|GLIBC|CXXABI)_[\\d.]+' not found"
+            - '(?i)no kernel image|invalid device function|unsupported toolchain|driver version is insufficient|NoBinaryForGpu|unsupported gpu architecture'
+            - '(?i)no (CUDA|HIP) GPUs are available|no NVIDIA driver|no CUDA-capable device|not compiled with (CUDA|ROCm)|Failed to infer device type|Device string must not be empty|No supported device'
+            - '(?i)driver/library version mismatch|NVML Shared Library Not Found|NVMLError_(LibraryNotFound|DriverNotLoaded)|forward compatibility was attempted|system not yet initialized|CUDA driver initialization failed|CUDA unknown error|0 active drivers?'
+            - '(?i)compute capability|Minimum capability|requires? (sm_?\d\d|Ampere|Hopper)|(Ampere|Hopper) GPUs or newer|only supported on (Hopper|Ampere|Blackwell|sm_?\d\d)|not supported in this architecture|CUDA arch'
+            - "'_OpNamespace'.{0,40} has no attribute|operator \\S+ does not exist|Could not run '\\S+' with arguments from"
+            - "(?<![\\w.])module '[\\w.]+' has no attribute|'(ModuleNotFound|Import)Error' object has no attribute"
+            - '(?i)CUDA_HOME|Unknown runtime environment|CMake Error|nvcc fatal|\bptxas\b|C\+\+ compile error|No working C\+\+ compiler|compiled using NumPy|numpy\.dtype size changed|Numpy is not available'
+            - '(?i)(is|are) not installed|please (install|upgrade|reinstall)|pip install|command not found|version mismatch|mismatches the version|incompatible (version|with this version)|requires? .{0,40}version'
+            - 'Could not find a version that satisfies|No matching distribution|ResolutionImpossible|is not a supported wheel|Could not install|No solution found when resolving'
+            - '\.(cu|cuh|cpp|cc|c|h|hpp|hip)[:(]\d+[:)\d]*:? +(fatal |catastrophic )?error'
+            - 'Permission denied|Operation not permitted$|Read-only file system|Exec format error'
+            - 'is already used by a Transformers|incompatible function arguments|expected at most \d+ argument|is missing value for argument'
+            - 'Error response from daemon|nvidia-container-cli'
+    unless:
+      - event: {message: 'Transformers does not recognize this architecture'}
+    examples: {matches: ["RuntimeError: The extension is not installed. Please install it first."]}
+
+  - id: any-import-error
+    title: An import failed
+    fallback: true
+    category: environment
+    requires:
+      - event: {type: '(ImportError|ModuleNotFoundError|PackageNotFoundError|DistributionNotFound|VersionConflict|PermissionError)$'}
+    examples: {matches: ["importlib.metadata.PackageNotFoundError: triton"]}
+
+  - id: any-gpu-runtime
+    title: A GPU runtime or library call failed
+    fallback: true
+    category: gpu-runtime
+    requires:
+      - event:
+          message:
+            - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call )?(error|failure|failed)'
+            - 'Triton Error \[|(CU|HIP)(BLAS|DNN|SOLVER|SPARSE|FFT)(LT)?_STATUS_|CUDA_ERROR_|cudaError[A-Z]|hipError[A-Z]|NVMLError'
+            - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway'
+            - '(?i)failed with error (code )?(invalid|too many|operation not)|invalid (configuration argument|device ordinal|resource handle)|Error Internal$|call acl\w+ failed|ACL stream synchronize failed'
+    examples: {matches: ["RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"]}
+
+  - id: any-native-signal
+    title: A native crash
+    fallback: true
+    category: native-crash
+    requires:
+      - event: {kind: signal}
+    examples: {matches: ["Fatal Python error: Floating point exception"]}
+
+  - id: any-download
+    title: The model could not be fetched
+    fallback: true
+    category: model
+    requires:
+      - event:
+          kind: [exception, error]
+          message: ['huggingface_hub\.|huggingface\.co|hf-mirror\.com|modelscope\.(cn|hub)|HFValidationError|gated repo']
+    examples: {matches: ["huggingface_hub.errors.EntryNotFoundError: 404 Client Error."]}
+
+  - id: any-download-stack
+    title: The model could not be fetched
+    fallback: true
+    category: model
+    requires:
+      - event: {type: '(OSError|Connect\w*Error|Timeout\w*|HTTPError|SSLError|gaierror|MaxRetryError|ProxyError)$', frame: 'huggingface_hub/|modelscope/hub'}
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/huggingface_hub/file_download.py", line 70, in http_get
+          TimeoutError: The read operation timed out
+
+  - id: any-transport
+    title: A transport failed
+    fallback: true
+    category: communication
+    requires:
+      - event:
+          message:
+            - '(?i)address already in use|EADDRINUSE|error while attempting to bind|Cannot assign requested address|Name or service not known|Temporary failure in name resolution'
+            - 'No route to host|Network is unreachable|Connection (refused|timed out|reset)|socket\.gaierror'
+            - 'NCCL (error|WARN)|Failed, NCCL|DistNetworkError|DistStoreError|ZMQError|gloo::|gloo/transport|Gloo connect'
+            - 'The (client|server) socket has (timed out|failed)|waiting for clients|Socket Timeout|Timed out initializing process group'
+            - '(?i)\bibv_\w+ failed|nvshmem|KVTransferError|Transfer Engine|rdma_\w+\.cpp|transport\.cpp|UCX +ERROR|NIXL_ERR|HCCL|Failed to connect to GCS|Could not find any running Ray'
+            - 'res=<Response \[50\d\]>'
+    examples: {matches: ["zmq.error.ZMQError: No such device (addr='tcp://node1:5555')"]}
+
+  - id: any-time-out
+    title: Progress stopped
+    fallback: true
+    role: detection
+    category: hang
+    requires:
+      - event: {message: ['Timeout(Error|Exception)\b', '(?i)timed out|\btimeout (after|waiting|reached|exceeded)|deadlock detected|watchdog (timeout|got stuck)|hang detected']}
+    examples: {matches: ["TimeoutError: no reply from the worker"]}
+
+  - id: any-refused-request
+    title: A request was refused
+    fallback: true
+    category: request
+    requires:
+      - event:
+          message:
+            - '(?i)maximum (context|model) length|(prompt|input|message)s? .{0,60}(too long|is longer than|exceeds? )|longer than the (maximum|model)|Requested token count exceeds'
+            - 'validation errors? for \w*(Request|Param|Message)\w*|RequestValidationError|VLLMValidationError'
+            - 'BadRequest|UnprocessableEntity|Error code: 4\d\d|4(00|22),? (Bad Request|Client Error|Unprocessable)'
+            - "(?i)[\"'](code|status)[\"']: ?4\\d\\d|invalid_request_error|[\"']loc[\"']: ?[(\\[][\"']body"
+            - '(?i)Unknown part type|is not a multimodal model|At most \d+ \w+\(s\) may be provided|roles must alternate|System role not supported|only named tools|tool choice requires|features not supported by xgrammar|prompt cannot be empty'
+            - '(?i)\b(max_tokens|max_new_tokens|temperature|top_p|top_k|best_of|logprobs|\w+_penalty) must be|out of vocabulary|cannot identify image file|Invalid .{0,12}(image|audio|video)_url|Unable to infer channel'
+            - 'jinja2\.exceptions\.TemplateError|The model `.{0,200}` does not exist'
+    examples: {matches: ["ValueError: top_p must be in (0, 1], got 3.0."]}
+
+  - id: any-wrong-call
+    title: A call does not match its function's signature
+    fallback: true
+    category: code-defect
+    requires:
+      - event:
+          message:
+            - 'TypeError: .{0,160}(unexpected keyword argument|required (positional|keyword-only) argument|positional arguments? but|multiple values for)'
+            - '^(NameError|UnboundLocalError|SyntaxError|IndentationError|RecursionError)'
+    examples: {matches: ["TypeError: Attention.__init__() got an unexpected keyword argument 'prefix'"]}
+
+  - id: any-option-message
+    title: The launch options are invalid or do not go together
+    fallback: true
+    category: configuration
+    requires:
+      - event:
+          message:
+            - 'error: (unrecognized arguments|argument |the following arguments are required|ambiguous option)|No such option'
+            - '(?i)(not|must be|be evenly) divisible by|not aligned with the quantized|%\s*(self\.)?(tp_size|tensor_parallel\w*|tp_world_size|world_size)\w* == 0'
+            - '(?i)User-specified (max_model_len|context_length)|number of required GPUs|larger than the number of available GPUs|placement group|Ray does not allocate|is smaller than max_model_len'
+            - '(?i)does not match the quantization|is not supported for quantization|does not support LoRA|greater than max_lora_rank|max_num_batched_tokens \('
+            - '(?i)(tensor|pipeline|data|expert)[ _-]parallel\w*.{0,80}(not (yet |currently )?(supported|compatible|implemented)|only supported|must)'
+            - '(?i)(not (yet |currently )?(supported|compatible)|incompatible|cannot be (used|enabled)|not support) .{0,40}(with|when|for|on|together|in) .{0,40}(--[a-z]|speculative|chunked.prefill|prefix.cach|lora|pipeline|parallel|backend|V1|V0|quantiz|kv.cache|sliding.window)'
+            - '(?i)VLLM_USE_V1=\d is not supported|VLLM_USE_V1=|Invalid (attention )?backend|bootstrapping phase'
+    examples: {matches: ["serve.py: error: unrecognized arguments: --fast"]}
+
+  - id: any-checkpoint-message
+    title: The model could not be loaded
+    fallback: true
+    category: model
+    requires:
+      - event:
+          message:
+            - '(?i)(Model|Unsupported|Unknown) architectures?|not recognize this architecture|has no (vLLM|SGlang) implementation|Unrecognized (model|configuration|processing)|Unsupported model type|Unknown quantization'
+            - 'SafetensorError|PytorchStreamReader|config\.json|tokenizer(_config)?\.(json|model)|\.safetensors|\.gguf|trust_remote_code'
+            - "(?i)Can't load (the )?(tokenizer|config|model|image processor|feature)|(Failed|Unable) to load (the )?(tokenizer|model|weights|vocab)|Tokenizer class \\S+ does not exist|did not match any variant of untagged enum|Error\\(s\\) in loading state_dict"
+            - '(?i)no module or parameter named|weights (were|are) not initialized|Cannot find (any model weights|the config file)|Attempted to load weight|rope_scaling|Invalid repository ID|No such file.{0,200}\.(bin|pt|pth)\b'
+            - "KeyError: '[\\w.]+\\.(weight|bias|qweight|qzeros|scales|g_idx|\\w*_scale\\w*|w\\d+_\\w+)[\\w.]*'"
+            - "'\\w+Config' object has no attribute"
+            - '(?i)chat.template.{0,60}(is not set|not defined|no longer allowed)'
+    unless:
+      - event: {message: "'(Model|Vllm|Cache|Parallel|Scheduler|Speculative|Lo[Rr][Aa]|Compilation)Config' object"}
+    examples: {matches: ["KeyError: 'layers.3.mlp.gate.qweight'"]}
+
+  - id: any-compile-stack
+    title: An exception while the model was compiled
+    fallback: true
+    category: code-defect
+    requires:
+      - event: {type: '^torch\._(dynamo|inductor)\.|^triton\.compiler\.'}
+    examples: {matches: ["torch._dynamo.exc.Unsupported: call_function on a generator"]}
+
+  - id: any-loading-stack
+    title: The model could not be loaded
+    fallback: true
+    category: model
+    requires:
+      - event:
+          kind: exception
+          frame: ' in (_?load_model|get_model|_?initialize_model|_?load_weights|_?weight_loader\w*|from_pretrained|_from_pretrained|get_tokenizer|get_config|get_processor|get_hf_text_config|load_state_dict|load_checkpoint|from_local_checkpoint|optimize_and_load_gguf|_get_and_verify_max_len|download_weights\w*|maybe_override_with_speculators):'
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/serve/models/llama.py", line 400, in load_weights
+          AssertionError
+
+  - id: any-import-stack
+    title: A package failed while it was imported
+    fallback: true
+    category: environment
+    requires:
+      - event: {kind: exception, frame: '\A(.*\n){0,3}.*-packages/.* in <module>:.*\n(.*\n){0,3}.* in (<module>: (from|import) |_call_with_frames_removed)'}
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/serve.py", line 1, in <module>
+              import ops
+            File "/usr/lib/python3/site-packages/ops/__init__.py", line 4, in <module>
+              register(list[int])
+          ValueError: the schema is not understood
+
+  - id: any-build-stack
+    title: A build failed
+    fallback: true
+    category: environment
+    requires:
+      - event: {kind: exception, frame: 'setuptools/|distutils/|cpp_extension\.py|pyproject_hooks|/pip/_|triton/(runtime|common)/build\.py|/jit/(core|cpp_ext|compiler)\.py|ctypes/__init__\.py in __init__'}
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/usr/lib/python3/site-packages/setuptools/build_meta.py", line 300, in run_setup
+          AssertionError
+
+  - id: any-option-stack
+    title: The launch options were refused
+    fallback: true
+    category: configuration
+    requires:
+      - event:
+          type: '(ValueError|AssertionError|NotImplementedError|RuntimeError|ValidationError|ArgumentError)$'
+          frame: '\A(.*\n)?\S*(arg_utils|server_args|llm_args|cli_args|/config|/config/\w+|/argparse|platforms/\w+|attention/selector)\.py in '
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/sglang/srt/server_args.py", line 300, in check_server_args
+          AssertionError
+
+  - id: any-option-named
+    title: The launch options were refused
+    fallback: true
+    category: configuration
+    requires:
+      - event:
+          type: '(ValueError|AssertionError|NotImplementedError|ValidationError)$'
+          message: ['\s[`"]?--[a-z]+-[a-z]', 'validation errors? for \w*(Config|Args)\b', '(?i)not (yet |currently )?(supported|compatible|implemented)|does not (currently )?support|only support|unsupported']
+      - fact: {name: phase, is: startup}
+    examples:
+      matches:
+        - |
+          INFO 03-02 10:00:00 [api_server.py:840] vLLM API server version 0.9.2
+          ValueError: The draft worker does not support this head size.
+
+  - id: any-request-stack
+    title: A request was refused
+    fallback: true
+    category: request
+    requires:
+      - event:
+          type: '(ValueError|ValidationError|NotImplementedError)$'
+          frame: '\A\S*(entrypoints/(openai/\S+|chat_utils)|sampling_params|engine/(input_)?processor|openai_api/\w+|io_struct|tokenizer_manager|guided_decoding/\w+|structured_output/\w+)\.py in '
+      - fact: {name: phase, is: serving}
+    examples:
+      matches:
+        - |
+          INFO:     Application startup complete.
+          Traceback (most recent call last):
+            File "/opt/vllm/sampling_params.py", line 300, in _verify_args
+          ValueError: stop cannot contain an empty string.
+
+  - id: any-native-abort
+    title: A failed check in native code
+    fallback: true
+    category: native-crash
+    requires:
+      - event: {kind: abort}
+    examples: {matches: ["terminate called after throwing an instance of 'std::logic_error'\n  what():  basic_string: construction from null"]}
+
+  - id: any-exception
+    title: An exception in the program's own logic
+    fallback: true
+    category: code-defect
+    requires:
+      - event: {kind: exception}
+    examples: {matches: ["IndexError: list index out of range"]}
