@@ -1,5 +1,6 @@
 """`crashlens analyze`: diagnose one incident."""
 
+import os
 import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from crashlens.catalog.store import Catalog
     from crashlens.diagnose.examination import Examination
     from crashlens.model.report import Report
+    from crashlens.redact import Redactor
 
 _FAILURE_FOUND = 1
 _MOST_WARNINGS = 10
@@ -72,25 +74,60 @@ def analyze(
 ) -> None:
     """Diagnose one incident from its logs and dumps."""
     from crashlens.catalog.loader import load_catalog
-    from crashlens.cli.output import check_output
 
-    for target in (output, bundle):
-        check_output(target, [*paths, *filter(None, [baseline]), *(signatures or [])])
-    examination = _examine(paths, load_catalog(signatures or []), baseline)
-    report = examination.report
-    if redact:
-        from crashlens.report.redacted import redact_report
+    _check_outputs(output, bundle, [*paths, *filter(None, [baseline]), *(signatures or [])])
+    if post is not None:
+        from crashlens.cli import posting
 
-        report = redact_report(report)
-    _write(report, form, output, verbose)
+        posting.check(post, yes)
+    elif yes:
+        raise InputError("--yes only has a meaning with --post")
+    catalog = load_catalog(signatures or [])
+    examination = _examine(paths, catalog, baseline)
+    report = public = examination.report
+    # The terminal report lists what was skipped itself.
+    if form is not Format.TEXT or output not in (None, "-"):
+        _warn_of_skipped(report)
+
+    hidden = form in (Format.MARKDOWN, Format.HTML) if redact is None else redact
+    redactor = None
+    if redact is not False and (hidden or bundle or post):
+        from crashlens.report.redacted import redact_report, redactor_for
+
+        redactor = redactor_for(examination.incident)
+        public = redact_report(report, redactor)
+    _write(public if hidden else report, form, output, verbose)
+    if bundle is not None:
+        _write_bundle(bundle, examination, redactor, catalog)
+    if post is not None:
+        posting.post(public, post, yes)
     if check and report.outcome in ("crash", "hang"):
         raise typer.Exit(_FAILURE_FOUND)
+
+
+def _check_outputs(output: str | None, bundle: str | None, inputs: list[str]) -> None:
+    from crashlens.cli.output import check_output
+
+    check_output(output, inputs)
+    check_output(bundle, inputs)
+    if bundle == "-":
+        raise InputError("--bundle needs a file name, such as incident.zip")
+    if output and bundle and os.path.realpath(output) == os.path.realpath(bundle):
+        raise InputError(f"{bundle}: --output and --bundle name the same file")
 
 
 def _examine(paths: list[str], catalog: "Catalog", baseline: str | None) -> "Examination":
     from crashlens import pipeline
     from crashlens.cli.progress import reading_progress
 
+    if urls := [path for path in paths if path.startswith(("http://", "https://"))]:
+        from crashlens.triage.github import fetch_issue_texts, is_issue_url
+
+        if not is_issue_url(urls[0]):
+            raise InputError(f"{urls[0]}: not the URL of a GitHub issue; download the file and name its path")
+        if len(paths) > 1 or baseline:
+            raise InputError("an issue's URL is analysed alone, without other paths or --baseline")
+        return pipeline.examine_texts(fetch_issue_texts(urls[0]), catalog)
     with reading_progress() as progress:
         return pipeline.examine(
             paths, catalog, baseline=None if baseline is None else [baseline], progress=progress
@@ -105,7 +142,45 @@ def _write(report: "Report", form: Format, output: str | None, verbose: bool) ->
             from crashlens.report.terminal import print_report
 
             print_report(report, file, verbose)
-        else:
+        elif form is Format.JSON:
             from crashlens.report.json import render_json
 
             file.write(render_json(report))
+        elif form is Format.MARKDOWN:
+            from crashlens.report.markdown import render_markdown
+
+            file.write(render_markdown(report))
+        else:
+            from crashlens.report.html import render_html
+
+            file.write(render_html(report))
+
+
+def _write_bundle(
+    path: str, examination: "Examination", redactor: "Redactor | None", catalog: "Catalog"
+) -> None:
+    from crashlens.cli.output import open_binary_output
+    from crashlens.report import phrases
+    from crashlens.report.bundle import disagreements, render_bundle
+
+    packed = render_bundle(examination.report, examination.incident, redactor)
+    with open_binary_output(path) as file:
+        file.write(packed)
+    hidden = f"{phrases.count(redactor.count, 'value')} redacted" if redactor else "not redacted"
+    _tell(f"wrote {path} ({-(-len(packed) // 1000):,} kB, {hidden})")
+    if differing := disagreements(packed, examination.report, catalog):
+        _tell(f"warning: {path} alone gives another {' and '.join(differing)} than the report inside it")
+
+
+def _warn_of_skipped(report: "Report") -> None:
+    for skipped in report.skipped[:_MOST_WARNINGS]:
+        _tell(f"warning: {skipped.file}: {skipped.reason}")
+    if len(report.skipped) > _MOST_WARNINGS:
+        _tell(f"warning: {len(report.skipped) - _MOST_WARNINGS:,} more were skipped; --format json lists all")
+
+
+def _tell(message: str) -> None:
+    from crashlens.report.escape import terminal_text
+
+    if sys.stderr is not None:  # `print` would fall back on standard output.
+        print(f"crashlens: {terminal_text(message)}", file=sys.stderr)

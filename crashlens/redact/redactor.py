@@ -47,6 +47,24 @@ class Redactor:
         self.learn_host(host)
         return self._placeholder(host, "host") if identities.is_name(host) else self.text(host)
 
+    def setting(self, name: str, value: str) -> str:
+        """A fact's value. Only its name tells whether it is a secret, a host, a command or a version."""
+        if name == "command":
+            return self.command(value)
+        if name.startswith("version.") and not any(mark in value for mark in "/@ "):
+            return self.secrets(value)
+        if secrets.is_secret_name(name):
+            return self.variable(name, value)
+        opening = f"{name.rpartition('.')[2]}='"
+        named = self._find(f"{opening}{value}'", everything=True)
+        shifted = [Span(start - len(opening), end - len(opening), kind) for start, end, kind in named]
+        spans = [span for span in shifted if span.start >= 0 and span.end <= len(value)]
+        return self._replace(value, [*spans, *self._find(value, everything=True), *self._known.find(value)])
+
+    def learn_setting(self, name: str, value: str) -> None:
+        if not name.startswith("version."):
+            self.learn(value if name == "command" else f"{name.rpartition('.')[2]}='{value}'")
+
     def link(self, url: str) -> str:
         """A signature's source. It stays whole unless it leads into a private network."""
         match = re.match(r"\w+://([\w.-]+)(?:[:/]|$)", url)

@@ -35,11 +35,11 @@ def lay_out(report: Report) -> Timeline:
     entries = report.timeline
     if not entries:
         return Timeline([], [], [])
-    lanes = _rank_lanes(report)
+    names = dict.fromkeys(lane_name(entry) for entry in entries if entry.rank is None)
+    lanes = {name: Lane(name) for name in names} | _rank_lanes(report)
     positions = _positions(entries)
     for index, position in positions.items():
-        name = lane_name(entries[index])
-        lane = lanes.setdefault(name, Lane(name))
+        lane = lanes[lane_name(entries[index])]
         lane.marks.append((position, index))
         lane.at_fault |= entries[index].role == "origin"
     for lane in lanes.values():

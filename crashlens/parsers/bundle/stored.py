@@ -1,0 +1,156 @@
+"""Version 1 of a bundle's evidence, which docs/report.md describes.
+
+Bundles stay attached to issues for years. These classes are kept apart from the model's so that it can change:
+a field may be added here, with a default, but never renamed, removed or redefined.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, TypeAdapter
+
+FORMAT = "crashlens-bundle"
+VERSION = 1
+
+Index = Annotated[int, Field(ge=0)]  # into one of Evidence's tables
+Rank = Annotated[int, Field(ge=0, lt=10**9)]
+Seconds = Annotated[float, Field(allow_inf_nan=False)]
+FrameRef = tuple[Index, Index | None]  # a frame, and the line that shows it
+
+
+@dataclass(slots=True)
+class Process:
+    host: str | None = None
+    pid: int | None = None
+    rank: Rank | None = None
+    label: str | None = None
+    task: str | None = None
+
+
+@dataclass(slots=True)
+class Line:
+    number: int  # in the original file
+    text: str
+    prefix: str = ""
+    process: Index | None = None
+    time: Seconds | None = None
+    stamp: str | None = None
+    level: str | None = None
+    nature: Literal["output", "prose", "code", "user"] = "output"
+
+
+@dataclass(slots=True)
+class Frame:
+    function: str
+    file: str | None = None
+    line: int | None = None
+    code: str | None = None
+    native: bool = False
+
+
+@dataclass(slots=True)
+class Thread:
+    frames: list[FrameRef]
+    name: str | None = None
+    main: bool = False
+    current: bool = False
+    active: bool | None = None
+    gil: bool = False
+
+
+@dataclass(slots=True)
+class Operation:
+    group: str
+    number: int
+    name: str
+    state: str
+    p2p: bool = False
+    peer: Rank | None = None
+    local_id: int | None = None
+    shape: str = ""
+
+
+@dataclass(slots=True)
+class Collectives:
+    """One rank's flight recorder."""
+
+    groups: dict[str, tuple[str, list[Rank]]]  # by name: the description and the members
+    counters: dict[int, tuple[int, int]]
+    pending: list[Operation]
+    latest: dict[str, int]
+    local_ids: dict[str, int]
+
+
+@dataclass(slots=True)
+class Event:
+    kind: str
+    text: str
+    file: str
+    line: int | None = None
+    process: Index | None = None
+    time: Seconds | None = None
+    stamp: str | None = None
+    type: str = ""
+    message: str = ""
+    level: str | None = None
+    frames: list[FrameRef] = field(default_factory=list)
+    threads: list[Thread] = field(default_factory=list)
+    kernel: str | None = None
+    link: Literal["cause", "context", "remote", "member"] | None = None  # to the next in its chain
+    header: str = ""
+    quoted: bool = False
+    count: int = 1
+    details: dict[str, JsonValue] = field(default_factory=dict)
+    collectives: Collectives | None = None
+    lines: list[Index] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Chain:
+    log: str
+    events: Annotated[list[Event], Field(min_length=1)]  # outermost first
+    written: bool = False
+
+
+@dataclass(slots=True)
+class Fact:
+    name: str
+    value: bool | int | float | str | None
+    file: str
+    line: int | None = None
+    weight: int = 2
+    source: Index | None = None
+
+
+@dataclass(slots=True)
+class File:
+    file: str
+    lines: int | None = None
+    form: str = "text"
+    process: Index | None = None
+
+
+@dataclass(slots=True)
+class Header:
+    format: str
+    format_version: int
+
+
+@dataclass(slots=True)
+class Evidence(Header):
+    tool_version: str
+    redacted: bool
+    files: list[File] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # a file, and why
+    facts: list[Fact] = field(default_factory=list)
+    chains: list[Chain] = field(default_factory=list)
+    prose: list[tuple[str, Index]] = field(default_factory=list)  # a file, and a line
+    processes: list[Process] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+
+@cache
+def codec() -> TypeAdapter[Evidence]:
+    return TypeAdapter(Evidence)
