@@ -1,0 +1,69 @@
+"""What else the samples tell: other threads of the suspect, gaps in the capture, and what to do next."""
+
+from collections.abc import Iterator, Sequence
+
+from crashlens.diagnose.ranks.activities import activity_of, frame_name
+from crashlens.diagnose.ranks.members import Member, threads_of
+from crashlens.diagnose.ranks.samples import doing
+from crashlens.diagnose.ranks.table import quote
+from crashlens.diagnose.ranks.wording import names, ranks, sentence
+from crashlens.model.events import Event, Kind
+from crashlens.model.report import Evidence, Note
+
+
+def note_at(text: str, place: Evidence | None) -> Note:
+    return Note(text=text, file=place.file, line=place.line) if place else Note(text=text)
+
+
+def on_the_suspect(suspect: Member, others: list[Member]) -> Iterator[Note]:
+    if suspect.sample is None:
+        return
+    told = doing(suspect) if suspect.state == "elsewhere" else None
+    if told and told[1].activity.doing_at != told[1].activity.shown:
+        words, sample = told
+        frame = sample.thread.frames[sample.activity.doing_at]
+        text = sentence(f"{names([suspect])} {words}, in {frame_name(frame)}")
+        yield note_at(text, quote(sample.event, frame))
+    peers = [other.sample.event for other in others[:64] if other.sample]
+    usual = {activity_of(thread).place[:1] for event in peers for thread in threads_of(event)}
+    entries = {step[:2] for event in peers for t in threads_of(event) for step in activity_of(t).place[-1:]}
+    for thread in threads_of(suspect.sample.event):
+        activity = activity_of(thread)
+        if thread is suspect.sample.thread or not activity.place or not peers:
+            continue
+        # A thread that only this rank has is usually just its job, unless it keeps the others from running.
+        is_odd = activity.place[:1] not in usual and activity.place[-1][:2] in entries and not thread.active
+        if is_odd or thread.gil:
+            frame = thread.frames[activity.shown]
+            who = f"thread {thread.name}" if thread.name else "another thread"
+            what = "holds the GIL" if thread.gil else activity.doing or "is"
+            text = sentence(f"only on {names([suspect])}, {who} {what} in {frame_name(frame)}")
+            if told and "lock" in told[0]:
+                text += " It may hold the lock."
+            yield note_at(text, quote(suspect.sample.event, frame))
+            return
+
+
+def on_gaps(members: list[Member], events: Sequence[Event], absent: list[int]) -> Iterator[Note]:
+    if absent:
+        yield Note(text=f"Nothing shows where {ranks(absent)} {'was' if len(absent) == 1 else 'were'}.")
+    failed = [event for event in events if event.kind is Kind.IDENTITY and event.type == "failed-dump"]
+    if failed:
+        which = sorted({event.process.rank for event in failed if event.process.rank is not None})
+        text = f"A dump of {ranks(which)} failed" if which else "A dump failed"
+        yield note_at(f"{text}, so it says nothing of that process or its GPU.", quote(failed[0]))
+
+
+def next_steps(members: list[Member], suspects: list[Member], absent: list[int]) -> Iterator[str]:
+    sampled = [member for member in members if member.sample or member.kernel]
+    if absent and not suspects:
+        yield f"Add dumps of {ranks(absent)}: run `crashlens collect` on every node while the server hangs."
+    if not sampled:
+        where = f"the log and kernel log of {names(suspects, hosts=True)}" if suspects else "every rank's log"
+        yield f"Add {where}. Next time, run `crashlens collect --gpu` on each node before the time-out."
+    elif not any(m.kernel for m in members) and all(
+        m.state in ("gpu", "collective") for m in suspects or sampled
+    ):
+        yield "If it is still up, `crashlens collect --gpu` shows which kernel each rank is running."
+    elif not any(member.repeated for member in members):
+        yield "If it is still up, `crashlens collect` takes two samples, which tells stuck from slow."

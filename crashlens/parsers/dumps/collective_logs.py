@@ -1,0 +1,74 @@
+"""Collectives' sequence numbers in a log: the NCCL watchdog's lines, and reports of a mismatch.
+
+These lines are errors as well, so they are not taken from the log parsers.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from crashlens.model.documents import Line, Window
+from crashlens.model.events import Event, Kind
+from crashlens.parsers.dumps.places import event_at
+
+_TIMEOUT = re.compile(
+    r"Watchdog caught collective operation timeout: WorkNCCL\((?:SeqNum=(\d{1,18}), )?OpType=(\w+)"
+    r"(?:, NumelIn=(\d+))?"
+)
+_COUNTERS = re.compile(
+    r"[Ll]ast enqueued (?:NCCL )?work: (-?\d{1,20}), last completed (?:NCCL )?work: (-?\d{1,20})"
+)
+_WORK = re.compile(r"(?:at work|at NCCL work|work sequence id): (\d{1,18})")
+_GROUP = re.compile(r"\[PG (?:ID )?(\d+) ?(?:PG GUID (\w{1,64}))?(\([^()]{0,80}\))? ?Rank (\d{1,6})\]")
+_RANK = re.compile(r"\[Rank (\d{1,6})\]")
+# What a rank says of its peer, after "but", can be garbage. Only the half about itself is read.
+_MISMATCH = re.compile(
+    r"Rank (\d{1,6}) is running (?:inconsistent )?collective: CollectiveFingerPrint\("
+    r"(?:SequenceNumber=(\d{1,18}),? ?)?OpType=(\w+)(?:, TensorShape=(\[[\d, ]{0,200}\]), TensorDtypes=(\w+))?"
+)
+
+
+def parse(window: Window, taken: set[int]) -> Iterator[Event]:
+    for line in window.lines:
+        text = line.text
+        if line.nature in ("user", "code"):
+            continue
+        if "CollectiveFingerPrint(" in text:
+            match = _MISMATCH.search(text)
+            if match and not text.endswith("but ", 0, match.start()):
+                yield _mismatch(window, line, match)
+        elif ("WorkNCCL(" in text or "ast enqueued" in text) and (event := _watchdog(window, line)):
+            yield event
+
+
+def _mismatch(window: Window, line: Line, match: re.Match[str]) -> Event:
+    process = line.process if line.process.rank is not None else line.process._replace(rank=int(match[1]))
+    data = {
+        "number": int(match[2]) if match[2] else None,
+        "operation": match[3],
+        "shape": f"{match[4]} {match[5]}" if match[4] else "",
+    }
+    return event_at(Kind.COLLECTIVE, window.file, line, type="mismatch", process=process, data=data)
+
+
+def _watchdog(window: Window, line: Line) -> Event | None:
+    data: dict[str, Any] = {}
+    if match := _TIMEOUT.search(line.text):
+        number = int(match[1]) if match[1] else None
+        data |= {"timed_out": True, "number": number, "operation": match[2], "shape": match[3] or ""}
+    if match := _COUNTERS.search(line.text):
+        # An unsigned -1 stands for "none yet".
+        data["enqueued"], data["completed"] = (int(n) if len(n) < 19 else -1 for n in match.groups())
+        if work := _WORK.search(line.text):
+            data["number"] = int(work[1])
+    if not data:
+        return None
+    # The bracketed rank counts within the group, so it is the global one only in the default group.
+    process = line.process
+    if group := _GROUP.search(line.raw):
+        data |= {"group": group[2] or group[1], "group_rank": int(group[4])}
+        if process.rank is None and data["group"] == "0":
+            process = process._replace(rank=int(group[4]))
+    elif rank := _RANK.search(line.raw):
+        data["group_rank"] = int(rank[1])
+    return event_at(Kind.COLLECTIVE, window.file, line, type="watchdog", process=process, data=data)
