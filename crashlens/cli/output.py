@@ -34,7 +34,7 @@ def open_output(path: StrPath | None, *, utf8: bool = False) -> Iterator[IO[str]
             raise InputError(f"standard output: cannot write: {error.strerror}") from error
         return
     with open_binary_output(path) as binary:
-        text = io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[type-var]
+        text = io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="")
         yield text
         text.detach()
 

@@ -11,7 +11,7 @@ _TEXT_KEYS = (
 )
 _ID_KEYS = r"(?:[a-z_]{1,24}_)?(?:token|input|output|fill)_ids|prompt|input"
 _IS = r"""\\?["']?(?:: ?|=| = )"""
-# To the closing quote, or to the line's end where it was cut. SGLang shortens a long one to 'start' ... 'end'.
+# To the closing quote, or the line's end where it was cut. SGLang shortens a long one to 'start' ... 'end'.
 _SINGLE = r"(?:[^'\\\n]|\\.|' \.\.\. ')*+"
 _DOUBLE = r'(?:[^"\\\n]|\\.|" \.\.\. ")*+'
 _STRINGS = rf"""(?:'{_SINGLE}'?|"{_DOUBLE}"?)(?:, ?(?:'{_SINGLE}'?|"{_DOUBLE}"?))*+"""

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from crashlens.redact import content, identities, secrets, shell
+from crashlens.redact import addresses, content, hosts, names, people, secrets, shell
 from crashlens.redact.known import Known
 from crashlens.redact.rules import PLACEHOLDER, Kind, Span
+
+_IDENTITIES = (*people.RULES, *addresses.RULES, *hosts.RULES)
 
 
 class Redactor:
@@ -31,7 +33,9 @@ class Redactor:
         self._find(text, everything=True)
 
     def learn_host(self, host: str | None) -> None:
-        if host and identities.is_name(host):
+        if host and _is_address(host):
+            self.learn(f"ip={host}")
+        elif host and names.is_name(host):
             self._remember(host, "host")
 
     def text(self, text: str) -> str:
@@ -45,7 +49,9 @@ class Redactor:
     def host(self, host: str) -> str:
         """A string that is known to be a host's name or address."""
         self.learn_host(host)
-        return self._placeholder(host, "host") if identities.is_name(host) else self.text(host)
+        if _is_address(host):
+            return self.text(f"ip={host}").removeprefix("ip=")
+        return self._placeholder(host, "host") if names.is_name(host) else self.text(host)
 
     def setting(self, name: str, value: str) -> str:
         """A fact's value. Only its name tells whether it is a secret, a host, a command or a version."""
@@ -68,7 +74,7 @@ class Redactor:
     def link(self, url: str) -> str:
         """A signature's source. It stays whole unless it leads into a private network."""
         match = re.match(r"\w+://([\w.-]+)(?:[:/]|$)", url)
-        return url if match and not identities.is_internal(match[1]) else self.text(url)
+        return url if match and not names.is_internal(match[1]) else self.text(url)
 
     def command(self, command: str) -> str:
         """A shell command. A word that changes is quoted anew, so no edit can unbalance its quotes."""
@@ -118,7 +124,10 @@ class Redactor:
         lowered = text.lower()
         spans = list(secrets.find(text, lowered))
         if everything:
-            spans += [*content.find(text, lowered), *identities.find(text, lowered)]
+            spans += [
+                *content.find(text, lowered),
+                *(span for rule in _IDENTITIES for span in rule.spans(text, lowered)),
+            ]
         if "redacted-" in text:
             for match in PLACEHOLDER.finditer(text):  # New values must not take the numbers of old ones.
                 self._numbers[match[1]] = max(self._numbers.get(match[1], 0), int(match[2]))
@@ -130,19 +139,15 @@ class Redactor:
     def _remember(self, value: str, kind: Kind) -> None:
         if kind in ("prompt", "local") or PLACEHOLDER.search(value):
             return
-        if kind == "host" and (value.replace(".", "").isdigit() and "." in value or ":" in value):
-            kind = "ip"
         self._known.add(value, kind)
         if kind == "host" and "." in value:
             short = value.partition(".")[0]
-            if identities.is_name(short) and not short.isalpha():
+            if names.is_name(short) and not short.isalpha():
                 self._known.add(short, kind)
 
     def _placeholder(self, value: str, kind: Kind) -> str:
         if PLACEHOLDER.fullmatch(value):
             return value
-        if kind == "host" and (value.replace(".", "").isdigit() and "." in value or ":" in value):
-            kind = "ip"
         if value not in self._placeholders:
             self._numbers[kind] = self._numbers.get(kind, 0) + 1
             self._placeholders[value] = f"redacted-{kind}-{self._numbers[kind]}"
@@ -161,6 +166,10 @@ class Redactor:
             pieces += [text[position:start], self._placeholder(value, kind), "\n" * value.count("\n")]
             position = end
         return "".join(pieces) + text[position:]
+
+
+def _is_address(host: str) -> bool:
+    return ":" in host or ("." in host and host.replace(".", "").isdigit())
 
 
 def _is_masked(value: str, kind: Kind) -> bool:

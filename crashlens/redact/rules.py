@@ -32,7 +32,7 @@ class Rule:
         return re.compile(self.source, re.ASCII | re.MULTILINE)
 
     def spans(self, text: str, lowered: str) -> Iterator[Span]:
-        if not any(hint in lowered for hint in self.hints):
+        if not any(map(lowered.__contains__, self.hints)):
             return
         for match in self.pattern.finditer(text):
             if value_of(match) and (self.accept is None or self.accept(match)):

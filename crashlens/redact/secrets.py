@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from crashlens.redact.rules import Rule, Span, value_of
+from crashlens.redact.rules import Rule, Span
 
 _NAME_HINTS = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "cookie", "_pat", "_dsn")
 _SECRET_WORDS = frozenset(
-    {"secret", "secrets", "password", "passwd", "passphrase", "credential", "credentials", "apikey", "cookie"}
+    {"secret", "secrets", "password", "passwd", "passphrase", "credential", "credentials"}
 )
-_SECRET_ENDINGS = ("password", "secret", "apikey", "accesskey", "secretkey", "authtoken", "accesstoken")
+_SECRET_ENDINGS = (
+    "password",
+    "secret",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "authtoken",
+    "accesstoken",
+    "cookie",
+)
 _KEY_KINDS = frozenset(
     {"api", "access", "secret", "private", "auth", "license", "account", "admin", "master", "encryption",
      "signing", "subscription", "client", "app", "ssh", "service", "shared", "storage", "openai", "wandb"}
@@ -18,8 +27,8 @@ _KEY_KINDS = frozenset(
 # In an inference server most things called "token" are a model's.
 _MODEL_TOKENS = frozenset(
     {"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "per", "next", "last", "first",
-     "new", "image", "video", "audio", "special", "max", "min", "num", "draft", "bonus", "think", "unexpected",
-     "invalid", "unknown", "total", "output", "input", "prompt", "cached", "full", "swa", "one", "single", "to"}
+     "new", "image", "video", "audio", "special", "max", "min", "num", "draft", "bonus", "think", "total",
+     "output", "input", "prompt", "cached", "full", "swa", "one", "single", "to", "running", "inflight"}
 )  # fmt: skip
 # A last word that makes the name say something about a secret, not hold it.
 _ABOUT = frozenset({"file", "path", "dir", "name", "ref", "type", "length", "enabled", "provider", "url"})
@@ -28,9 +37,10 @@ _EMPTY = frozenset({"none", "null", "nil", "true", "false", "empty", "str", "opt
 
 def is_secret_name(name: str) -> bool:
     """Whether a variable, flag or key of this name holds a secret."""
+    name = name.rpartition(".")[2] if name.startswith("env.") else name
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-.]", "_", name).lower().strip("_0123456789").split("_")
     last, before = words[-1], words[-2] if len(words) > 1 else ""
-    if last in _ABOUT or words[0] in ("no", "disable", "enable"):
+    if last in _ABOUT or {"no", "disable", "enable", "allow"}.intersection(words):
         return False
     if _SECRET_WORDS.intersection(words) or last.endswith(_SECRET_ENDINGS):
         return True
@@ -38,23 +48,21 @@ def is_secret_name(name: str) -> bool:
         return before not in _MODEL_TOKENS
     if last in ("key", "keys"):
         return before in _KEY_KINDS or (last == "key" and bool(before) and name.isupper())
-    if last == "id":
-        return words[-3:-1] == ["access", "key"]
     if last in ("pass", "pwd", "pat", "dsn", "auth"):
-        return bool(before) and name.isupper() and before != "old"
-    return last == "authorization"
+        return bool(before) and name.isupper()
+    return last == "authorization" or words[-3:] == ["access", "key", "id"]
 
 
 def is_secret_value(value: str) -> bool:
     """False for what only says that there is no secret, or where it is kept."""
-    if re.fullmatch(r"\$\{?[A-Z_][A-Z0-9_]*\}?|\$\(.*|<[\w -]*>?|[*.x]+", value):
+    if re.fullmatch(r"\$\{?[A-Z_][A-Z0-9_]*+(?::?\?)?\}?|\$\(.*|<[\w -]*+>?|[*.x?{]+", value):
         return False
     return bool(value) and value.lower() not in _EMPTY
 
 
-def _holds_digit_or_mixed_case(match: re.Match[str]) -> bool:
-    tail = value_of(match)[3:]
-    return any(c.isdigit() for c in tail) or not tail.islower()
+def _is_random(match: re.Match[str]) -> bool:
+    """`sk-learn-is-not-installed` is no key."""
+    return not match[1].replace("-", "").isalpha() or not match[1].islower() or match[1].count("-") < 3
 
 
 _START = r"(?<![A-Za-z0-9])"
@@ -65,14 +73,14 @@ _SHAPES = (
         ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
         _START + r"(gh[pousr]_[A-Za-z0-9]{20,}+|github_pat_\w{20,}+)",
     ),
-    Rule("secret", ("sk-",), _START + r"(sk-[\w-]{16,}+)", _holds_digit_or_mixed_case),
+    Rule("secret", ("sk-",), _START + r"(sk-[\w-]{16,}+)", _is_random),
     Rule("secret", ("akia", "asia"), _START + r"(A[KS]IA[A-Z0-9]{16,}+)"),
     Rule(
         "secret",
         ("nvapi-", "glpat-", "xox", "aiza", "gsk_", "pypi-ag"),
         _START + r"((?:nvapi-|glpat-|xox[abprs]-|AIza|gsk_|pypi-Ag)[\w-]{20,}+)",
     ),
-    Rule("secret", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{4,}+(?:\.[\w-]*+)?)"),
+    Rule("secret", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]*+)?)"),
     Rule(
         "secret",
         ("bearer",),
@@ -82,90 +90,81 @@ _SHAPES = (
     Rule(
         "secret",
         ("authorization",),
-        r"""(?i:authorization\\?["']?[:=] ?\\?["']?(?:bearer|basic|token) )([\w.~+/=-]++)""",
+        r"""(?i:authorization\\?["']?[:=,] ?b?\\?["']?(?:bearer|basic|token) )([\w.~+/=-]++)""",
     ),
     Rule(
-        "secret", ("private key",), r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*+((?:[\w+/=]|\\n|\r?\n(?=\w))++)"
+        "secret",
+        ("private key",),
+        r"BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[\w+/=]|\\n|\r?\n {0,16}+(?=[\w+/]))++)",
     ),
     Rule("secret", ("@",), r"""://[^\s/:@'"]{0,256}+:([^\s/'"]{1,512})@"""),
     Rule("secret", ("@",), r"://([\w.~%-]{16,512}+)@"),
     Rule(
         "secret",
         ("sig=", "signature=", "key=", "code=", "auth=", "jwt="),
-        r"""[?&;](?i:(?:x-amz-|x-goog-)?signature|sig|key|code|auth|jwt)=([^\s&'"<>)]++)""",
+        r"""[?&](?i:(?:x-amz-|x-goog-)?signature|sig|key|code|auth|jwt)=([^\s&'"<>)]++)""",
     ),
     Rule("secret", ("hooks.slack",), r"hooks\.slack\.com/services/([\w/]++)"),
     Rule("secret", ("curl",), r"""(?:\s-u|--user)[ =]["']?[\w.@-]{1,64}+:([^\s'"]++)"""),
 )
 
+_NAME = (
+    rf"(?<![\w.-])(?=[\w.-]{{0,100}}?(?i:{'|'.join(_NAME_HINTS)}))"
+    r"(?P<dashes>-{0,2}+)(?P<name>[A-Za-z_][\w.-]{0,100}+)"
+    r"""(?P<link>\\?["']?,?\s{1,40}+["']?value["']?: ?"""  # a pod's `name: NAME`, then `value: `
+    r"""|\\?["']?\]?[ \t]{0,40}+[:=][ \t]{0,40}+"""  # `NAME=`, `"name": `, `environ["NAME"] = `
+    r"""|["'], ?|[ \t]++(?:\\\r?\n[ \t]*+)?)"""  # `'--flag', `, `--flag `, `ENV NAME `
+)
+_VALUE = (
+    r"""\[?b?(?:\\"([^"\\\n]*+)|"((?:[^"\\\n]|\\.)*+)|'((?:[^'\\\n]|\\.)*+)"""
+    r"""|(?P<bare>(?:[^\s'"`,;&]|[,;&](?![\w-]{1,40}+[=:]))++))"""  # up to the next `,name=`
+)
+# vLLM takes several keys, as `--api-key A B`, and prints them as a list.
+_NEXT_ARGUMENT = r" (?=\S{0,99}\d)(\w[\w+=-]{5,}+)(?!\S)"
+_NEXT_ITEM = r"""['"], ?['"]([^\s'"]++)(?=['"][,\]])"""
 
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    # `NAME=`, `"name": `, `--flag `, `'--flag', `, `environ["NAME"] = `, `ENV NAME `, and a pod's name and value.
-    name = (
-        r"(?<![\w.-])(?P<dashes>-{0,2}+)(?P<name>[A-Za-z_][\w.-]{0,100}+)"
-        r"""(?P<link>\\?["']?,?\s{1,40}+["']?value["']?: ?|\\?["']?\]?[ \t]{0,40}+[:=][ \t]{0,40}+|["'], ?|[ \t]++)"""
-    )
-    value = r"""\[?b?(?:\\"((?:[^"\\\n])*+)|"((?:[^"\\\n]|\\.)*+)|'((?:[^'\\\n]|\\.)*+)|([^\s'"`]++))"""
-    return re.compile(name, re.ASCII), re.compile(value)
+_pattern = cache(re.compile)
 
 
 def _named(text: str) -> Iterator[Span]:
-    names, values = _patterns()
     position = 0
-    while match := names.search(text, position):
+    while match := _pattern(_NAME, re.ASCII).search(text, position):
         position = match.end("name")
-        name, link = match["name"], match["link"].strip(" \t\\\"']")
-        if not any(hint in name.lower() for hint in _NAME_HINTS) or not is_secret_name(name):
+        name, link = match["name"], match["link"].strip(" \t\r\n\\\"']")
+        before = text[max(match.start() - 4, 0) : match.start()]
+        if not is_secret_name(name) or before.endswith("#"):  # Engines log `#token: 512`.
             continue
-        if (
-            link in ("", ",")
-            and not match["dashes"]
-            and text[max(match.start() - 4, 0) : match.start()] != "ENV "
-        ):
+        if link in ("", ",") and not match["dashes"] and before != "ENV ":
             continue
-        if not (found := values.match(text, match.end())):
+        if text.startswith("--", match.end()) or not (found := _pattern(_VALUE).match(text, match.end())):
             continue
         start, end = found.span(found.lastindex or 0)
         position = end
-        if found.lastindex == 4:
-            in_query = text[match.start() - 1 : match.start()] in ("?", "&")
-            word = found[4].partition("&")[0] if in_query else found[4]
-            end = start + len(word.rstrip(",;)]}\\"))
-            position = max(end, match.end())
-            if not _is_bare_secret(name, link, text[start:end], match):
+        if found["bare"]:
+            end = start + len(found["bare"].rstrip(",;&)]}\\"))
+            if not _is_bare_secret(match, link, text[start:end], text[end : end + 1]):
                 continue
-        if is_secret_value(text[start:end]):
-            yield Span(start, end, "secret")
-            if name.lower().replace("_", "-").endswith(("api-key", "api-keys")):
-                yield from _further_keys(text, end, bool(match["dashes"]) and not link)
+        if not is_secret_value(text[start:end]):
+            continue
+        yield Span(start, end, "secret")
+        several = name.lower().replace("_", "-").endswith("api-key") and match["dashes"] and not link
+        more = _NEXT_ITEM if found[0].startswith("[") else _NEXT_ARGUMENT if several else None
+        while more and (found := _pattern(more).match(text, position)):
+            yield Span(*found.span(1), "secret")
+            position = found.end()
 
 
-def _is_bare_secret(name: str, link: str, value: str, match: re.Match[str]) -> bool:
-    """Tells an unquoted secret from a sentence's next word, source code and the next flag."""
-    if value.startswith(("--", "=")):
-        return False
-    if match["dashes"] or (name.isupper() and link != ":"):
+def _is_bare_secret(match: re.Match[str], link: str, value: str, after: str) -> bool:
+    """Tells an unquoted secret from source code, a model's token and a sentence's next word."""
+    name = match["name"]
+    if match["dashes"] or (name.isupper() and match["link"] == "="):
         return True
-    if "(" in value or "[" in value or value.startswith(("self.", "args.", "kwargs", "config.", "os.")):
+    if re.match(r"=|[\w.]+[(\[]|(?:self|args|config|os|envs)\.", value) or value == name.rpartition(".")[2]:
         return False
     if name.lower() == "token" and (len(value) < 8 or value.replace(".", "").isdigit()):
         return False
-    if link == ":" and value.isalpha() and (value.islower() or value.istitle()):
-        return match.string[match.end() + len(value) :][:1] != " "
-    return value != name.rpartition(".")[2]
-
-
-def _further_keys(text: str, position: int, after_flag: bool) -> Iterator[Span]:
-    """vLLM takes several keys, as `--api-key A B`, and prints them as a list."""
-    more = re.compile(
-        r" ([\w][\w.+/=-]{7,}+)(?!\S)" if after_flag else r"""['"], ?['"]([\w.+/=-]++)(?=['"][,\]])"""
-    )
-    while match := more.match(text, position):
-        if after_flag and (match[1].isalpha() or "/" in match[1] or "." in match[1]):
-            return
-        yield Span(*match.span(1), "secret")
-        position = match.end()
+    word = value.isalpha() and (value.islower() or value.istitle()) and len(value) < 16
+    return not (link == ":" and word and after == " ")
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:

@@ -44,7 +44,7 @@ def render_bundle(
             continue
         if redactor:
             shown.redacted = redactor.count
-        members = {
+        members: dict[str, str | bytes] = {
             EVIDENCE: data,
             "report.md": render_markdown(shown),
             "report.html": render_html(shown),

@@ -73,7 +73,7 @@ def _rank_lanes(report: Report) -> dict[str, Lane]:
 
 
 def _positions(entries: list[TimelineEntry]) -> dict[int, float]:
-    """Left to right. Hours of serving and the milliseconds of a cascade share one axis, so gaps are logarithmic."""
+    """Left to right. Gaps are logarithmic, since hours of serving and a cascade share one axis."""
     times, last = [], 0.0
     for entry in entries:  # One without a time follows the entry before it.
         last = last if entry.offset is None else entry.offset

@@ -194,7 +194,8 @@ def shown(value: str | None) -> str:
 
 
 def change(difference: Difference) -> str:
-    return f"{difference.name}: {cut(shown(difference.value), 80)} (baseline: {cut(shown(difference.baseline), 80)})"
+    here, there = cut(shown(difference.value), 80), cut(shown(difference.baseline), 80)
+    return f"{difference.name}: {here} (baseline: {there})"
 
 
 def other_run(run: OtherRun) -> str:

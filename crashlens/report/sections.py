@@ -192,7 +192,7 @@ class Sections:
         report = self._report
         parts = [
             f"crashlens {self._text(report.tool_version)}",
-            self._diagnosis and f"{self._diagnosis.category}, {self._diagnosis.confidence} confidence",
+            f"{self._diagnosis.category}, {self._diagnosis.confidence} confidence" if self._diagnosis else "",
             report.fingerprint and f"fingerprint {self._code(report.fingerprint)}",
             f"read {phrases.read(report)}",
             phrases.redaction(report) or "not redacted",

@@ -82,9 +82,10 @@ class _Layout:
             self._notes("", origin.notes, 3)
             if origin.kernel:
                 screen.say(f"Kernel {origin.kernel}", hang=2, most=self._limit(2))
-            shown = [*(detection.evidence if detection else []), *self.report.symptoms[:3]]
+            shown = [(e.file, e.line) for e in (detection.evidence if detection else [])]
+            shown += [(symptom.file, symptom.line) for symptom in self.report.symptoms[:3]]
             for evidence in origin.evidence[:1]:
-                if not any((e.file, e.line) == (evidence.file, evidence.line) for e in shown):
+                if (evidence.file, evidence.line) not in shown:
                     screen.quote(evidence.text, place(evidence.file, evidence.line), most=self._limit(3))
         if detection:
             screen.label("Noticed at")

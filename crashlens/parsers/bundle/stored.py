@@ -1,7 +1,7 @@
 """Version 1 of a bundle's evidence, which docs/report.md describes.
 
-Bundles stay attached to issues for years. These classes are kept apart from the model's so that it can change:
-a field may be added here, with a default, but never renamed, removed or redefined.
+Bundles stay attached to issues for years. These classes are kept apart from the model's, which may change.
+A field may be added here, with a default, but never renamed, removed or redefined.
 """
 
 from dataclasses import dataclass, field

@@ -1,0 +1,46 @@
+"""Finds IP addresses, and leaves loopback and four-part versions alone."""
+
+import re
+
+from crashlens.redact.rules import Rule
+
+_VERSIONED = (
+    r"(?:version|\bver|cudnn|cublas|cufft|curand|cusolver|cusparse|nccl|tensorrt|nvidia|opencv|cann|rocm"
+    r"|driver|ofed|firmware|kernel|wsl)"
+)
+
+
+def _is_ipv4(match: re.Match[str]) -> bool:
+    parts = match[1].split(".")
+    first = int(parts[0])
+    if first in (0, 127, 255) or any(int(part) > 255 or part != str(int(part)) for part in parts):
+        return False
+    before = match.string[max(match.start() - 80, 0) : match.start()].rpartition("\n")[2].lower()
+    after = match.string[match.end() : match.end() + 12]
+    if re.match(r":\d|<\d|\]:\d", after) or before.endswith("://") or match[1].startswith("192.168."):
+        return True
+    if re.search(r"(?:(?<![a-z])ip|addr|address|host|peer|node)\W{0,4}$", before):
+        return True
+    if re.match(r"\+\w|\.(?:post|dev|rc|dist-)|-(?:py|cp)\d|-microsoft", after):
+        return False
+    if re.search(rf"(?:[=<>~!]=|\.so\.|{_VERSIONED}[\w.-]{{0,30}}(?: version)?[\s:='\"(|/]*)$", before):
+        return False
+    # Few versions begin with a larger number, and hardly any address with a smaller one but resolvers'.
+    return first >= 10 or bool(re.search(r"(?:\bto|from|at|via|dns|nameserver|server)\W{1,3}$", before))
+
+
+def _is_ipv6(match: re.Match[str]) -> bool:
+    import ipaddress
+
+    try:
+        ipaddress.IPv6Address(match[1])
+    except ValueError:
+        return False
+    return any(character.isdigit() for character in match[1])  # `face::add` is C++.
+
+
+RULES = (
+    Rule("ip", (".",), r"(?<![A-Za-z0-9])(?<!\d\.)(\d{1,3}+(?:\.\d{1,3}+){3})(?![A-Za-z0-9]|\.\d)", _is_ipv4),
+    # Global, unique local and link-local addresses all begin with a full group.
+    Rule("ip", (":",), r"(?<!\w)([23fF][0-9a-fA-F]{3}(?::[0-9a-fA-F]{0,4}+){2,7})(?!\w)", _is_ipv6),
+)
