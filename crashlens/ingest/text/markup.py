@@ -15,10 +15,11 @@ _WRAPPED_OUTPUT = re.compile(
     r"(?:\*\*|`{1,2})(?=\s*(?:File \"|Traceback \(|[\[(](?:\d|rank|\w+ pid=)|[A-Z]{4,8}[ :]"
     r"|[\w.]{0,80}(?:Error|Exception): [^`*]*[`*]*$))"
 )
+_BOLD_EXCEPTION = re.compile(r"\*\*(?=[\w.]{0,80}(?:Error|Exception): )")
 
 
 class Block(NamedTuple):
-    """A fenced block. Each is its own object, so identity tells two blocks apart."""
+    """A fenced block. Its first line tells it from its neighbour."""
 
     start: int
     language: str
@@ -54,6 +55,8 @@ def strip_markup(texts: list[str]) -> list[Block | None]:
             block = None if block else Block(index, "")
         elif text[:1] in "*`" and (mark := _WRAPPED_OUTPUT.match(text)):
             text = text[mark.end() :].removesuffix(mark[0])
+        if "**" in text and (bold := _BOLD_EXCEPTION.search(text)):
+            text = text[: bold.start()] + text[bold.end() :].replace("**", "", 1)
         texts[index] = text
         blocks.append(inside)
     return blocks

@@ -5,7 +5,7 @@ field by field: a stamp, a level, a source location, a tag.
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from crashlens.ingest.text.ranks import rank_of
@@ -47,7 +47,7 @@ _SHAPES = (
     _Shape(
         "(" + _LETTERS,
         rf"\(?(?:(?P<label>[A-Za-z_][\w:.-]{{0,79}})(?:\([\w.]{{1,60}}\))? )?(?:rank=(?P<rank>\d{{1,6}}) )?"
-        rf"pid={_PID}(?:, ip=(?P<host>[^)\s]{{1,45}}))?\)(?: |$|(?=[A-Z(]))(?P<anew>)",
+        rf"pid={_PID}(?:, ip=(?P<host>[^)\s]{{1,45}}))?\)(?: |$|(?=[A-Z(]))",
         needs="pid=",
     ),
     _Shape("(", r"\((?P<label>raylet|gcs_server|autoscaler)(?:, ip=(?P<host>[^)\s]{1,45})| \+\w{1,12})?\) "),
@@ -55,6 +55,7 @@ _SHAPES = (
         _INITIALS,
         rf"{_LEVEL} {{1,4}}(?P<stamp>(?:\d\d-)?\d\d-\d\d {_CLOCK})(?: \[?{_SOURCE}\]| - [\d:]{{7,9}} -)?(?: |$)",
     ),
+    _Shape("[", rf"\[(?=.{{19,29}}Z\]){_STAMP}\](?: |$)", own=False, needs="Z]"),  # Buildkite
     _Shape("[", r"\[rank(?P<rank>\d{1,6})\]:? ?", needs="[rank"),
     _Shape("[", rf"\[{_STAMP}(?: {_AXES}| {_SOURCE} {_LEVEL}|: {_WORDS}/[\w-]{{1,40}})?\](?: |$|(?=\[))"),
     # c10, whose fraction of a second is not the wall clock's; glog and torch's Python logger; Ray's C++.
@@ -90,7 +91,7 @@ _SHAPES = (
     _Shape(_DIGITS, rf"{_STAMP}(?:[ \t]|$|\] |: )", own=False),
     _Shape(
         _INITIALS,
-        rf"{_LEVEL}(?::[A-Za-z_][\w.]{{0,80}}:(?!/)|: {{1,8}}|:$| {{1,5}}(?=\[?\d{{4}}-|[\w./]+:[\d\w(]))",
+        rf"{_LEVEL}(?::[A-Za-z_][\w.]{{0,80}}:(?!/)|: {{1,8}}|:$| (?: {{1,4}}(?=[^\sF]))?)",
     ),
     _Shape(
         _ALNUM,
@@ -109,17 +110,14 @@ _FIELDS = (
         "[", rf"\[(?:(?i:rank)[ =:_]?(?P<rank>\d{{1,6}})(?:/\d{{1,6}})?|{_AXES})\]:? (?:[a-z_]+\.[\w.]+: )?"
     ),
     _Shape(
-        _LETTERS + "[/_",
-        rf"(?:\[{_SOURCE}\]:?|\[(?:MainThread|[a-z_]+\.[a-z_][\w.]{{1,80}})\]:?|[\w./]{{1,160}}\.py(?::\d{{1,6}}"
+        _ALNUM + "[/_",
+        rf"(?:(?:\d{{1,9}} )?\[{_SOURCE}\]:?|\[(?:MainThread|[a-z_]+\.[a-z_][\w.]{{1,80}})\]:?|[\w./]{{1,160}}\.py(?::\d{{1,6}}"
         r"(?::|\]| --?)|\[\d{1,6}\]:)|[\w.]{1,80}:[\w<>]{1,60}:\d{1,6} -|\w{1,40}(?:::\w{1,40}){1,6}:"
         r"(?: [\w/.-]{1,160}\.rs:\d{1,6}:)?)(?: |$)",
     ),
 )
-# Programs print these shapes too, so they count only in a file where many lines have them.
-STREAM_TAGS = {
-    "slurm": _Shape(" P" + _DIGITS, r"(?:P\d{1,2} )? {0,4}(?P<task>\d{1,5}):(?: |$)", own=False),
-    "compose": _Shape(_ALNUM, r"(?P<task>[A-Za-z][\w.-]{1,62}) {1,40}\|(?: |$)", own=False),
-}
+
+Tags = tuple[str, ...]  # patterns for the further prefixes that one file has
 
 
 class Prefix(NamedTuple):
@@ -129,6 +127,7 @@ class Prefix(NamedTuple):
     stamp: str | None = None
     level: str | None = None
     own: bool = False
+    others: tuple[Process, ...] = ()  # wrote their tags at the same moment; their messages follow
 
 
 NO_PREFIX = Prefix()
@@ -136,10 +135,11 @@ NO_PREFIX = Prefix()
 _Rule = tuple[str, re.Pattern[str], bool]
 
 
-@cache
-def _rules(first: str, fields: bool, tag: str | None) -> tuple[_Rule, ...]:
-    shapes = (*([STREAM_TAGS[tag]] if tag else ()), *_SHAPES, *(_FIELDS if fields else ()))
-    return tuple((s.needs, re.compile(s.pattern), s.own) for s in shapes if first in s.starts)
+@lru_cache(maxsize=1024)
+def _rules(first: str, fields: bool, tags: Tags) -> tuple[_Rule, ...]:
+    shapes = [shape for shape in (*_SHAPES, *(_FIELDS if fields else ())) if first in shape.starts]
+    shapes = [_Shape(first, tag, own=False) for tag in tags] + shapes
+    return tuple((shape.needs, re.compile(shape.pattern), shape.own) for shape in shapes)
 
 
 # Most lines of prose and of tracebacks fail this, which spares them the shapes.
@@ -148,25 +148,30 @@ _MAY_START = re.compile(
 )
 
 
-def peel(text: str, tag: str | None = None) -> Prefix:
-    """Read all of a line's prefixes. `tag` names the one of STREAM_TAGS that its file uses."""
+def peel(text: str, tags: Tags = ()) -> Prefix:
+    """Read all of a line's prefixes."""
     position = 0
-    if tag is None and not _MAY_START.match(text):
+    if not _MAY_START.match(text) and not any(re.match(tag, text) for tag in tags):
         if text[:1] != " " or not _MAY_START.match(text, 1) or text[1].isdigit():
             return NO_PREFIX
         position = 1  # A paste often gains a space.
     told: dict[str, str] = {}
+    others: list[Process] = []
     own = False
     for depth in range(12):
         first = text[position : position + 1]
-        if not first or first > "~":
+        if not first:
             break
-        for needs, pattern, its_own in _rules(
-            first, "stamp" in told or "level" in told, None if depth else tag
-        ):
+        for needs, pattern, its_own in _rules(min(first, "~"), "stamp" in told or "level" in told, tags):
             if needs in text and (found := pattern.match(text, position)):
-                if "level" in told and pattern.pattern is _FIELDS[0].pattern:
+                if "level" in told and pattern.pattern == _FIELDS[0].pattern:
                     continue  # A level word in the message is not another level.
+                if needs == "pid=" and "pid" in told:
+                    # A process forwards the line of another kind of process, but never that of its like.
+                    if told.get("label", "")[:6] == (found["label"] or "")[:6]:
+                        others.append(_told_process(told))
+                    told.pop("label", None)
+                    told.pop("rank", None)
                 _note(found, told)
                 position = found.end()
                 own = own or its_own
@@ -175,20 +180,20 @@ def peel(text: str, tag: str | None = None) -> Prefix:
             if not depth:
                 return NO_PREFIX
             break
-    get = told.get
-    stamp = get("stamp")
-    process = _process(get("host"), get("pid"), get("rank"), get("label"), get("task"), get("local"))
+    stamp = told.get("stamp")
     level = _LEVELS[told["level"].upper()] if "level" in told else None
-    return Prefix(position, process, read_stamp(stamp) if stamp else None, stamp, level, own)
+    time = read_stamp(stamp) if stamp else None
+    return Prefix(position, _told_process(told), time, stamp, level, own, tuple(others))
+
+
+def _told_process(told: dict[str, str]) -> Process:
+    get = told.get
+    return _process(get("host"), get("pid"), get("rank"), get("label"), get("task"), get("local"))
 
 
 def _note(found: re.Match[str], told: dict[str, str]) -> None:
     """The outermost stamp wins, since a transport has one clock for all writers; else the innermost field."""
-    groups = found.groupdict()
-    if "anew" in groups and "pid" in told:  # One process forwards another's line.
-        for name in ("label", "rank"):
-            told.pop(name, None)
-    for name, value in groups.items():
+    for name, value in found.groupdict().items():
         if not value or (name == "stamp" and name in told):
             continue
         if name == "axes":
@@ -210,19 +215,3 @@ def _process(
     number = int(rank) if rank else rank_of(label) if label else int(local) if local else None
     process = Process(host, int(pid) if pid else None, number, label, task)
     return NOBODY if process == NOBODY else process
-
-
-def stream_tag(texts: list[str]) -> str | None:
-    """Which of STREAM_TAGS a file uses: tagged lines hold a logger's prefix or a traceback."""
-    for tag, shape in STREAM_TAGS.items():
-        needs = "| " if tag == "compose" else ": "
-        pattern = re.compile(shape.pattern)
-        tagged = [
-            text[found.end() :] for text in texts if needs in text[:70] and (found := pattern.match(text))
-        ]
-        for rest in tagged[:200]:
-            if rest.startswith(("Traceback (most", '  File "', "Fatal Python")) or peel(rest).own:
-                return tag
-        if len(tagged) > 20 and len(tagged) > 0.8 * len(texts):
-            return tag
-    return None

@@ -11,6 +11,8 @@ _CONTENT = re.compile(
     r"|^\s*(?:Prompt|PROMPT|Generated text|User (?:prompt|input|message)|Request body): "
 )
 _REPORTS_ERROR = re.compile(r"(?:Error|Exception|ERROR)\b|\berror\b|\b[Ff]ailed\b")
+# Settings may hold a chat template, and a notebook's traceback a listing.
+_NOT_A_REQUEST = re.compile(r"Namespace\(|server_args=|non-default args|with config: |^[\s>-]{1,9}\d+ ")
 _LONGEST_PROMPT = 400  # lines
 
 
@@ -31,7 +33,7 @@ def content_start(text: str, level: str | None) -> int | None:
     found = _CONTENT.search(text)
     if found is None or level in ("error", "fatal") or _REPORTS_ERROR.search(text, 0, found.start()):
         return None
-    if text.startswith("    ") and "=" in found[0]:  # a traceback's source line
+    if text.startswith("    ") and "=" in found[0] or _NOT_A_REQUEST.search(text, 0, found.start()):
         return None
     return found.start()
 

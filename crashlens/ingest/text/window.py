@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from crashlens.ingest.text.joins import next_record, split_message
 from crashlens.ingest.text.markup import Block, strip_markup
-from crashlens.ingest.text.prefixes import NO_PREFIX, Prefix, peel, stream_tag
+from crashlens.ingest.text.prefixes import NO_PREFIX, Prefix, Tags, peel
 from crashlens.ingest.text.reports import report_lines
 from crashlens.ingest.text.requests import content_start, extend_content
 from crashlens.ingest.text.stamps import read_stamp
+from crashlens.ingest.text.tags import find_tags
 from crashlens.ingest.text.terminal import after_bars, plain, shorten
 from crashlens.ingest.text.wraps import wrapped_lines
 from crashlens.ingest.text.written import set_natures
@@ -29,8 +30,8 @@ def make_window(
         for index in report_lines(texts):
             texts[index] = ""
     blocks = strip_markup(texts) if written else []
-    tag = stream_tag(texts)
-    breaks = wrapped_lines(texts, tag)
+    tags = find_tags(texts)
+    breaks = wrapped_lines(texts, tags)
 
     lines: list[Line] = []
     line_blocks: list[Block | None] = []
@@ -42,41 +43,43 @@ def make_window(
         index += 1
         count = len(lines)
         if index - first == 1:
-            _add_record(lines, texts[first], kept[first], process, tag)
+            _add_record(lines, texts[first], kept[first], process, tags)
         else:
             pieces = [texts[i] + breaks.get(i, "") for i in range(first, index)]
-            _add_record(lines, "".join(pieces), kept[first], process, tag)
+            _add_record(lines, "".join(pieces), kept[first], process, tags)
             _renumber(lines[count:], pieces, kept[first:index])
         if written:
             line_blocks += [blocks[first]] * (len(lines) - count)
+    if ") (" in whole:
+        _share_tags(lines)
     extend_content(lines)
     if written:
         set_natures(lines, line_blocks)
     return Window(file, lines, log or file, process, written)
 
 
-def _add_record(lines: list[Line], text: str, record: Record, writer: Process, tag: str | None) -> None:
+def _add_record(lines: list[Line], text: str, record: Record, writer: Process, tags: Tags) -> None:
     if record.process is not NOBODY:
         writer = _merge(writer, record.process)
     if "\r" not in text:
-        _add_segment(lines, text, record, writer, tag)
+        _add_segment(lines, text, record, writer, tags)
         return
     first, *rest = text.split("\r")
-    outer = peel(first, tag)
-    _add_segment(lines, first, record, writer, tag)
+    outer = peel(first, tags)
+    _add_segment(lines, first, record, writer, tags)
     if outer.process.task:  # A launcher tags the line once, whatever is drawn on it.
         writer = _merge(writer, Process(outer.process.host, task=outer.process.task))
     for segment in rest:
         if segment.strip():
-            _add_segment(lines, segment, record, writer, tag)
+            _add_segment(lines, segment, record, writer, tags)
 
 
-def _add_segment(lines: list[Line], raw: str, record: Record, writer: Process, tag: str | None) -> None:
+def _add_segment(lines: list[Line], raw: str, record: Record, writer: Process, tags: Tags) -> None:
     """Add the one or more lines in a text that has no line break of any kind."""
     raw = raw.rstrip()
     # Looking for a seam costs the rest of the line each time, so their number is bounded.
     for remaining in range(3000, -1, -1):
-        prefix = peel(raw, tag) if raw else NO_PREFIX
+        prefix = peel(raw, tags) if raw else NO_PREFIX
         text = raw[prefix.length :]
         rest = after_bars(text) if "it" in text or "%" in text else None
         if rest is None:
@@ -124,6 +127,17 @@ def _lines(
             "user" if user else "output",
             record.repeats,
         )
+
+
+def _share_tags(lines: list[Line]) -> None:
+    """Two workers may each write their tag before either writes its message."""
+    waiting: list[Process] = []
+    for line in lines:
+        if line.process.pid is None:
+            if waiting and line.prefixed:
+                line.process = waiting.pop()
+        elif line.raw.count("pid=", 0, len(line.raw) - len(line.text)) > 1:
+            waiting = list(peel(line.raw).others)
 
 
 def _renumber(lines: list[Line], pieces: list[str], records: list[Record]) -> None:

@@ -46,6 +46,7 @@ _CODE_LANGUAGES = frozenset(
 _PERSON = re.compile(
     r"\b(?:I|I'm|I've|[Ww]e|[Mm]y|[Tt]hanks?|anyone|seems?|However|Here|here is)\b(?![/:])|^#{1,4} |^- \[|^\*\*|[?？。]$"
 )
+_FIRST_PERSON = re.compile(r"(?:^|[\s,.])(?:I(?:'m|'ve)?|[Mm]y|Hi,?|Hello,?|[Ww]hen (?:i|we)) [a-z]|我")
 _SENTENCE = re.compile(r"(?:\b[a-z']{1,14},? ){6}")
 _MARKDOWN = re.compile(
     r"^(?:```|#{2,4} \w|<details>|- \[[ xX]\] )|\A\W?\[(?:Bug|Feature|Usage|Installation)\]", re.M
@@ -65,7 +66,7 @@ def is_written(name: str, head: str) -> bool:
     # A log may hold Markdown too, in a prompt, but then it starts as a log.
     if sum(peel(line).length > 0 for line in lines[:3]) >= min(2, len(lines)):
         return False
-    if _MARKDOWN.search(head):
+    if _MARKDOWN.search(head) or "```" in head:
         return True
     sentences = [
         line
@@ -73,7 +74,10 @@ def is_written(name: str, head: str) -> bool:
         if _SENTENCE.search(line[:400])
         and not (peel(line).length or _OUTPUT.match(line) or _TRACE.match(line))
     ]
-    personal = any(_PERSON.search(line) for line in sentences[:3] if line in lines[:6])
+    personal = any(
+        _FIRST_PERSON.search(line) and not (peel(line).length or _OUTPUT.match(line) or line[0] in " \t")
+        for line in lines[:6]
+    )
     return personal or (sum(len(line) > 150 for line in sentences) >= 2 and sentences[0] in lines[:12])
 
 
@@ -88,6 +92,13 @@ def set_natures(lines: list[Line], blocks: Sequence[Block | None]) -> None:
         else:
             _read_fenced(part, block.language)
         position += count
+    if len(lines) > 2 and blocks[0] is None and not lines[1].text and _is_title(lines[0]):
+        lines[0].nature = "prose"
+
+
+def _is_title(line: Line) -> bool:
+    """An issue's title may be an error's words, but its author chose and cut them."""
+    return line.raw == line.text and len(line.text) <= 256 and not _is_trace(line.text)
 
 
 def _is_trace(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Lines that report an error by their level or their form: of loggers, compilers, shells, pip, HTTP bodies."""
 
 import re
+from itertools import islice
 
 from crashlens.model.events import Kind
 from crashlens.parsers.logs.frames import exception_type, starts_frame
@@ -19,7 +20,7 @@ STOCK_PHRASE = re.compile(
 _OPENS_AS_ERROR = re.compile(
     r"[\s×]*(?:(?:ERROR|Error|error|FATAL|[Ff]atal(?: error)?|FAILED|Failed|CRITICAL)(?:\[\w+\])? ?: *\S|CMake Error"
     r"|(?:Error|Exception) (?:in|while|when|during|executing|occurred|response|code:|from|loading) "
-    r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) [a-z]|FAILED \S+::|curl: \(\d+\) |ninja: build stopped"
+    r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) (?!collect$)[a-z]|FAILED \S+::|curl: \(\d+\) |ninja: build stopped"
     r"|g?make(?:\[\d+\])?: \*\*\* |E {3,}\S|\[(?:ERROR|Error|FATAL)\])"
 )
 # `file:1:2: error: x`, `prog: error: x`, `nvcc fatal   : x`, `sh: x: command not found`
@@ -49,7 +50,10 @@ def read(page: Page, index: int) -> bool:
     if line.level is None and _WARNING.match(text):
         _read_warning(page, index)
     elif line.level in ("error", "fatal"):
-        add_with_detail(page, Kind.ERROR, index)
+        # An indented line is the rest of a record whose start is not here.
+        stray = text.startswith(("  ", "NoneType: None")) and page.tags_each_line(index)
+        if not stray or has_error_form(text):
+            add_with_detail(page, Kind.ERROR, index)
     elif _CODE.match(text):
         return True
     elif line.level is None and has_error_form(text):
@@ -73,9 +77,14 @@ def has_error_form(text: str) -> bool:
 def _read_warning(page: Page, index: int) -> None:
     """Python prints the statement that warned under its warning."""
     text = page.lines[index].text
-    source = page.after(index)
-    if source is not None and "Warning: " in text and page.lines[source].text.lstrip().startswith("warn"):
-        page.used.add(source)
+    if "Warning: " in text:
+        rest = list(islice(page.following(index), 2 if text.endswith(":") else 1))
+        if (
+            rest
+            and page.lines[rest[-1]].text.startswith(("  ", "warn"))
+            and not starts_frame(page.lines[rest[-1]].text)
+        ):
+            page.used.update(rest)
     if page.wanted(text):
         page.add(page.event(Kind.MESSAGE, index, level="warning"), [index])
 
@@ -96,20 +105,22 @@ def _detail(page: Page, index: int) -> list[int]:
     line = page.lines[index]
     head = page.head(index)
     # A logger that repeats its prefix, source line and all, marks each line of a record.
-    repeated = line.level == "error" and head.endswith("] ") and ".py:" in head
+    repeated = line.level == "error" and page.tags_each_line(index)
     indexes: list[int] = []
     previous = index
     current = (
         page.after(index) if repeated or not line.prefixed else page.bare_after(index) or page.after(index)
     )
-    while current is not None and len(indexes) < _MOST_LINES:
+    while current is not None and (repeated or len(indexes) < _MOST_LINES):
         other = page.lines[current]
         text = other.text
         if not HINT.match(text):
             same_record = page.head(current) == head if repeated else not other.stamp or not other.prefixed
             indented = text.startswith((" ", "\t")) and not line.text.startswith(" ")
             promised = not indexes and line.text.endswith(":")
-            if not same_record or page.gap(previous, current) or not (repeated or indented or promised):
+            if not same_record or not (
+                repeated or ((indented or promised) and not page.gap(previous, current))
+            ):
                 break
             if _stands_alone(page, text) or text[:20] == line.text[:20]:
                 break

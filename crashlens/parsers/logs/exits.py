@@ -4,7 +4,7 @@ import re
 
 from crashlens.model.documents import Line, Process
 from crashlens.model.events import Event, Kind
-from crashlens.parsers.logs.page import Page
+from crashlens.parsers.logs.page import LONGEST_TEXT, Page
 from crashlens.parsers.logs.signals import DESCRIPTIONS, SIGNAL_NAMES
 
 _WORDS = "|".join(DESCRIPTIONS)
@@ -30,6 +30,10 @@ _REPORTS = (
         "code=",
         rf"process exited, code=(?:exited, status={_CODE}|(?:killed|dumped), status=(?P<number>\d{{1,2}}))",
     ),
+    (
+        "exited with code",
+        rf"^(?P<container>[\w.-]{{1,63}}[-_]\d+) exited with code {_CODE}",
+    ),  # Docker Compose
     # A shell: `run.sh: line 9: 123 Killed  cmd`, `[1]+  Killed  cmd`, `zsh: killed  cmd`, or the words alone.
     (
         "",
@@ -98,7 +102,7 @@ def _match(text: str) -> dict[str, str] | None:
         if who := re.search(pattern, text):
             told |= _groups(who)
     # A death with no name and no status is only a sentence; so is a compiler's verdict on its linker.
-    return None if not told or re.match(r"\s*(?:collect2|raise |sys\.exit|[\w.]+ = )", text) else told
+    return None if not told or re.match(r"\s*(?:collect2|#|raise |sys\.exit|[\w.]+ = )", text) else told
 
 
 def _groups(found: re.Match[str]) -> dict[str, str]:
@@ -108,13 +112,17 @@ def _groups(found: re.Match[str]) -> dict[str, str]:
 def _fill(event: Event, line: Line, told: dict[str, str]) -> None:
     reporter = line.process
     rank = told.get("rank") or (told.get("local") if reporter.task is None else None)
-    task = told.get("task", reporter.task)
+    task = told.get("container") or reporter.task
+    if "task" in told:  # srun may list several.
+        task = told["task"] if told["task"].isdigit() else None
+    elif task and task.startswith("systemd["):
+        task = None
     event.process = Process(
         told.get("host", reporter.host),
         int(told.get("pid", 0)) or None,
         int(rank) if rank else None,
         told.get("label"),
-        task if "task" not in told or told["task"].isdigit() else None,
+        task,
     )
     number = int(told.get("number", 0))
     if "status" in told:
@@ -166,3 +174,5 @@ def complete(page: Page) -> None:
             dead = event
         elif dead is not None and event.text.startswith("Exit code: "):
             event.process, dead = dead.process, None
+            # Quoted alone, these few words would not show which line is meant.
+            event.message, event.text = event.text, event.lines[0].raw.strip()[:LONGEST_TEXT]

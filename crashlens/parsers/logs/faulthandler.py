@@ -58,8 +58,8 @@ def read(page: Page, index: int) -> bool:
 def _read_fatal(page: Page, index: int) -> None:
     text = page.lines[index].text
     reason = text.rpartition(_FATAL)[2] if text.count(_FATAL) > 1 else text.partition(_FATAL)[2]
-    signal = next((name for words, name in DESCRIPTIONS.items() if reason.startswith(words)), "")
-    dump = _read_dump(page, page.after(index) or page.bare_after(index), text)
+    signal = next((name for words, name in DESCRIPTIONS.items() if words in reason), "")
+    dump = _read_dump(page, page.after(index) or page.bare_after(index), fatal=True)
     dump.garbled = dump.garbled or text.count(_FATAL) > 1
     threads = dump.threads()
     # For any other reason, the interpreter gave up by itself.
@@ -76,7 +76,7 @@ def _read_fatal(page: Page, index: int) -> None:
 
 def _read_sample(page: Page, index: int) -> None:
     timed = _TIMEOUT.match(page.lines[index].text) is not None
-    dump = _read_dump(page, page.after(index) if timed else index, None)
+    dump = _read_dump(page, page.after(index) if timed else index, fatal=False)
     threads = dump.threads()
     shown = next((t for t in threads if t.main), None) or next((t for t in threads if t.current), None)
     event = page.event(Kind.STACK, index, type="faulthandler", threads=threads)
@@ -88,7 +88,7 @@ def _read_sample(page: Page, index: int) -> None:
     page.add(event, [index, *dump.indexes])
 
 
-def _read_dump(page: Page, index: int | None, header: str | None) -> _Dump:
+def _read_dump(page: Page, index: int | None, *, fatal: bool) -> _Dump:
     dump = _Dump()
     strays = 0
     while index is not None and strays < 4:
@@ -100,7 +100,7 @@ def _read_dump(page: Page, index: int | None, header: str | None) -> _Dump:
             number = int(frame[2]) if frame[2].isdigit() else None
             dump.stacks[-1].frames.append(Frame(frame[3] or "<module>", frame[1], number, source=line))
         elif thread := _THREAD.match(text):
-            if header is None and dump.stacks and _ends_program(dump.stacks[-1]):
+            if not fatal and dump.stacks and _ends_program(dump.stacks[-1]):
                 break  # Another process's dump starts here.
             dump.stacks.append(_Stack(thread[2], bool(thread[1] or thread[3])))
         elif text.startswith("Extension modules: "):
@@ -115,11 +115,11 @@ def _read_dump(page: Page, index: int | None, header: str | None) -> _Dump:
             dump.cut = dump.cut or not line.text.startswith(" ") or page.window.written
         elif text.startswith(_ASIDES) or "C stack trace" in text:
             pass
-        elif header and text == header.strip() and not (dump.stacks and _ends_program(dump.stacks[-1])):
+        elif fatal and _FATAL in text and (dump.garbled or not _is_whole(dump)) and not dump.closed:
             dump.garbled, dump.copies = True, dump.copies + 1
         elif _FATAL in text or "call last)" in text or _TIMEOUT.match(text) or "Segfault enc" in text:
             break
-        elif ", in " not in text and _is_debris(text, dump.garbled):
+        elif ", in " not in text and _is_debris(text, dump.garbled, page.window.written):
             dump.garbled = True
         else:
             strays += 1
@@ -137,8 +137,15 @@ def _ends_program(stack: _Stack) -> bool:
     return bool(stack.frames) and stack.frames[-1].function in ("<module>", "_run_module_as_main")
 
 
-def _is_debris(text: str, garbled: bool) -> bool:
+def _is_whole(dump: _Dump) -> bool:
+    return bool(dump.stacks) and dump.stacks[-1].may_be_main()
+
+
+def _is_debris(text: str, garbled: bool, pasted: bool) -> bool:
     """A frame takes several writes, so two dumps at once mix inside their lines."""
+    if text in DESCRIPTIONS or text.startswith(("what():", "terminate called")):
+        return False
     if garbled:
         return any(piece in text for piece in _PIECES) or ".py" in text or text.isidentifier()
-    return any(text.count(piece) > 1 for piece in ("File ", ", line ", "hread 0x", "most recent call first"))
+    # A paste breaks lines in other ways too.
+    return any(text.count(piece) > pasted for piece in ('File "', ", line ", "hread 0x", "call first)"))

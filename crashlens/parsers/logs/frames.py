@@ -32,7 +32,14 @@ _POSSIBLE = re.compile(
 )
 _MARGIN = re.compile(r" *[|+](?: |$)")
 _PYTEST = re.compile(r"E {3,}")
-_OTHER_START = ("Fatal Python error", "terminate called", "Segmentation fault", "Killed", "Aborted")
+_OTHER_START = (
+    "!!!!!!! ",
+    "Fatal Python error",
+    "terminate called",
+    "Segmentation fault",
+    "Killed",
+    "Aborted",
+)
 
 
 @dataclass

@@ -13,6 +13,7 @@ _PYTHON = re.compile(
     r"|--- Logging error|Error in (?:atexit|sys\.excepthook))"
 )
 _ASYNCIO_DETAIL = ("future: <", "handle: <", "task: <")
+_ENTRIES = ("<module>", "_run_module_as_main", "_bootstrap", "_bootstrap_inner")
 _ALARM = re.compile(r"(?i:error|exception|fail|crash)|:$")
 
 
@@ -21,7 +22,7 @@ def introduce(page: Page, start: int, event: Event) -> None:
     first = page.lines[start]
     before, heading, _ = first.text.partition(HEADING)
     sentence = before.strip(" +|`╭─").removesuffix("Exception Group").strip(" +") if heading else ""
-    index = start if sentence and not before.endswith("   ") else _header_line(page, start)
+    index = start if sentence and not before.endswith("   ") else _header_line(page, start, event)
     _inherit(event, first)
     if index is None:
         return
@@ -40,50 +41,60 @@ def introduce(page: Page, start: int, event: Event) -> None:
         page.events.pop(own, None)
 
 
-def _header_line(page: Page, start: int) -> int | None:
-    first = page.lines[start]
-    for index in (page.before(start) if first.prefixed else None, page.neighbour(start, -1)):
-        for _ in range(2):
-            if index is not None and page.lines[index].text.startswith(_ASYNCIO_DETAIL):
-                index = page.before(index) if first.prefixed else page.neighbour(index, -1)
-        if index is None or start - index > 200:
-            continue
-        owner = page.owners.get(index)
-        if owner is not None and owner.kind not in (Kind.ERROR, Kind.MESSAGE):
-            continue
-        if owner is not None and len(owner.lines) > 1:  # a record of several lines
-            index = next(
-                (i for i in range(index, max(-1, index - 200), -1) if page.lines[i] is owner.lines[0]), index
-            )
-        if _introduces(page, index, start):
-            return index
+def _header_line(page: Page, start: int, event: Event) -> int | None:
+    index = _previous(page, start)
+    while index is not None and start - index < 10 and page.lines[index].text.startswith(_ASYNCIO_DETAIL):
+        index = _previous(page, index)
+    if index is None or page.lines[index].nature != "output":
+        return None
+    owner = page.owners.get(index)
+    if owner is not None:
+        if owner.kind not in (Kind.ERROR, Kind.MESSAGE):
+            return None
+        earlier = range(index, max(-1, index - 200), -1)  # The record may have several lines.
+        index = next((i for i in earlier if page.lines[i] is owner.lines[0]), index)
+    return index if _introduces(page, index, start, event) else None
+
+
+def _previous(page: Page, index: int) -> int | None:
+    """The line before, from the same process where a prefix tells."""
+    line = page.lines[index]
+    if not line.prefixed:
+        return page.neighbour(index, -1)
+    if line.level:
+        before = page.before(index)
+        return before if before is not None and index - before < 200 else None
+    for other in range(index - 1, max(-1, index - 60), -1):
+        if page.lines[other].text and page.lines[other].process == line.process:
+            return other
     return None
 
 
-def _introduces(page: Page, index: int, start: int) -> bool:
+def _introduces(page: Page, index: int, start: int, event: Event) -> bool:
     line, first = page.lines[index], page.lines[start]
-    if line.nature != "output":
-        return False
-    if first.prefixed:
-        if line.process != first.process:
-            return False
-        if first.level or first.stamp:
-            close = line.time is None or first.time is None or abs(first.time - line.time) <= 1
-            if line.level == first.level and close and (line.level or _ALARM.search(line.text)):
-                return HEADING in first.text and _source(page, index) == _source(page, start)
-            return False
-        return _PYTHON.match(line.text) is not None
     if _PYTHON.match(line.text):
         return True
-    if not line.prefixed or HEADING not in first.text:
+    if HEADING not in first.text:
         return False
-    # These loggers prefix every line of a record, so a bare traceback is somebody else's.
-    head = page.head(index)
-    if "pid=" in head or "[rank" in head and "]:" in head or re.search(r":\d+\] $", head):
-        return False
-    return line.level in ("error", "fatal") or (
-        line.level in (None, "warning") and _ALARM.search(line.text) is not None
+    alarming = line.level in ("error", "fatal") or (
+        line.level in (None, "warning") and _ALARM.search(line.text[-300:]) is not None
     )
+    if first.level:
+        close = line.time is None or first.time is None or abs(first.time - line.time) <= 1
+        return close and _source(page, index) == _source(page, start)
+    if (line.prefixed, line.level, bool(line.stamp)) == (first.prefixed, None, bool(first.stamp)):
+        # With nothing in the prefix to go by, only a sentence that leads straight into it.
+        return alarming and line.text.endswith(":") and not page.gap(index, start)
+    if not line.prefixed or page.tags_each_line(index) or (line.process.pid and not first.prefixed):
+        return False
+    # A traceback that starts in the middle of a stack was logged; one from the top was not caught.
+    frames = list(event.chain())[-1].frames
+    if frames and frames[-1].function in ("_run_module_as_main", "_bootstrap", "_bootstrap_inner"):
+        return False
+    logged = bool(frames) and not any(
+        member.frames and member.frames[-1].function in _ENTRIES for member in event.chain()
+    )
+    return alarming or (logged and line.level in (None, "warning") and index == start - 1)
 
 
 def _source(page: Page, index: int) -> str:
@@ -92,10 +103,10 @@ def _source(page: Page, index: int) -> str:
 
 
 def _inherit(event: Event, line: Line) -> None:
-    printer = event.process
     for member in event.chain():
-        if member.process == printer and member.process.rank is None and member.process.pid is None:
-            member.process = line.process if line.prefixed else member.process
+        shown = member.lines[-1] if member.lines else line
+        if line.prefixed and not shown.prefixed and member.process == shown.process:
+            member.process = line.process
         if member.time is None:
             member.time, member.stamp = line.time, line.stamp
         member.level = member.level or line.level

@@ -39,8 +39,8 @@ def continuation(page: Page, index: int, text: str) -> list[int]:
     for current in page.following(index):
         line = page.lines[current]
         body = without_margin(line.text).strip()
-        if not body:
-            break
+        if not body or body == "E":  # a blank line behind a margin
+            continue
         if not HINT.match(body):
             if len(indexes) >= _MOST_LINES or starts_record(body) or starts_frame(line.text):
                 break
@@ -48,7 +48,7 @@ def continuation(page: Page, index: int, text: str) -> list[int]:
                 break
             if line.stamp and page.head(current) != head and not _same_source(page.head(current), head):
                 break
-            if exception_type(body) and not open_ended:
+            if exception_type(body):
                 break
         indexes.append(current)
         previous, open_ended = current, body.endswith(":")

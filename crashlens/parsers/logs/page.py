@@ -1,5 +1,6 @@
 """A window as the parsers see it: split by writer, with a record of what has been read."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from crashlens.model.events import Event, Kind
 
 LONGEST_TEXT = 1000
 LONGEST_MESSAGE = 8000
+_PER_LINE = re.compile(r"\.py:\d+\] $|\[rank\d+\]: ?$")
 
 
 class Page:
@@ -24,12 +26,22 @@ class Page:
         # A voice is one process at one level. A record's lines share it, however they interleave with others.
         last: dict[tuple[Process, str | None, bool], int] = {}
         for index, line in enumerate(self.lines):
-            if line.text:
+            if line.text and line.nature != "user":
                 voice = (line.process, line.level, line.prefixed)
                 if (previous := last.get(voice)) is not None:
                     self._after[previous] = index
                     self._before[index] = previous
                 last[voice] = index
+                if (
+                    line.prefixed
+                    and line.stamp
+                    and line.text.endswith("call last):")
+                    and not self.tags_each_line(index)
+                ):
+                    # The bare lines after this one are its own, and continue no earlier record.
+                    stream = Process(line.process.host, task=line.process.task)
+                    last.pop((stream, None, False), None)
+                    last.pop((window.process, None, False), None)
 
     def after(self, index: int) -> int | None:
         """The next line with any text in the same voice, unless it has been read or is not output."""
@@ -82,6 +94,10 @@ class Page:
         """A line's prefixes, as printed."""
         line = self.lines[index]
         return line.raw[: len(line.raw) - len(line.text)]
+
+    def tags_each_line(self, index: int) -> bool:
+        """Whether a line's logger prefixes every line of a record, so that bare lines are somebody else's."""
+        return _PER_LINE.search(self.head(index)) is not None
 
     def event(self, kind: Kind, index: int, text: str | None = None, **fields: Any) -> Event:
         """An event shown by one line. It is not yet added."""

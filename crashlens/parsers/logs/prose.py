@@ -32,13 +32,18 @@ def read(page: Page, index: int) -> None:
         words = quoted[quoted.lastindex or 0].strip()
         if words.count(" ") < 2 or words.startswith("-"):
             continue
-        if has_error_form(words) or _SAYS_ERROR.search(text[max(0, quoted.start() - 20) : quoted.start()]):
+        called_error = _SAYS_ERROR.search(text[max(0, quoted.start() - 20) : quoted.start()])
+        if (
+            has_error_form(words)
+            or called_error
+            or re.match(r"`* ?(?:error|exception)\b", text[quoted.end() :])
+        ):
             _add(page, index, Kind.ERROR, words)
             return
         if page.wanted(words):
             _add(page, index, Kind.MESSAGE, words)
             return
-    if STOCK_PHRASE.search(text) or _SIGNAL.search(text):
+    if STOCK_PHRASE.search(text) or _SIGNAL.search(text) or (title and has_error_form(_untagged(text))):
         _add(page, index, Kind.ERROR, _untagged(text))
     elif title and page.wanted(text):
         _add(page, index, Kind.MESSAGE, _untagged(text))

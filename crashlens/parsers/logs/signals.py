@@ -74,6 +74,8 @@ def _tvm_trace(page: Page, index: int) -> tuple[tuple[Frame, ...], list[int]]:
     current = page.bare_after(index) or page.after(index)
     while current is not None and strays < 3:
         line = page.lines[current]
+        if frames and frames[-1].function == "0xffffffffffffffff":  # the end of every such trace
+            break
         if found := re.match(_TVM_FRAME, line.text):
             file = None if found[1] in ("", "<unknown>") else found[1]
             frames.append(Frame((found[3] or "??")[:500], file, int(found[2]) or None, None, True, line))

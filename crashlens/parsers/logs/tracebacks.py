@@ -17,7 +17,7 @@ from crashlens.parsers.logs.frames import (
 from crashlens.parsers.logs.headers import introduce
 from crashlens.parsers.logs.messages import continuation
 from crashlens.parsers.logs.native import read_trace
-from crashlens.parsers.logs.page import Page, join_message
+from crashlens.parsers.logs.page import LONGEST_TEXT, Page, join_message
 
 _RAY_TASK = r"ray::\S{1,200} \(pid=(\d{1,9}), ip=([^,)]{1,45})"
 _CHILD = r"\s*-- Process (\d{1,6}) terminated with the following error"
@@ -41,11 +41,39 @@ def read(page: Page, index: int) -> bool:
     if event is None:
         # Only a heading: the sentence before it may still report an error.
         return not text.partition(HEADING)[0].strip(" +|`╭─")
+    if (
+        event.data.get("cut")
+        and not event.type
+        and event.cause is None
+        and _is_no_error(page, index, indexes, event)
+    ):
+        page.used.update(indexes)
+        return True
     page.add(event, indexes)
     introduce(page, index, event)
     for member in event.chain():
         exits.read_in_exception(page, member)
     return True
+
+
+def _is_no_error(page: Page, start: int, indexes: list[int], event: Event) -> bool:
+    """Frames with no last line: a stack that a message or a warning quotes, or a piece of another traceback."""
+    first = page.lines[start]
+    if HEADING in first.text:
+        # Two processes print at once, and the other's traceback gets the rest of this one.
+        following = page.after(indexes[-1])
+        return following == indexes[-1] + 1 and page.lines[following].text.startswith(HEADING)
+    before = page.before(start)
+    return (
+        first.level in ("debug", "info", "warning")
+        or (
+            before is not None
+            and page.lines[before].text.endswith(":")
+            and not page.gap(before, start)
+            and page.lines[before].nature == "output"
+        )
+        or any(frame.line is None or frame.line == 0 for frame in event.frames)
+    )
 
 
 def _starts(text: str) -> bool:
@@ -154,7 +182,7 @@ def _read_message(page: Page, event: Event, stack: Stack) -> None:
     parts = [stack.text, *(without_margin(line.text).rstrip() for line in page.pick(more))]
     stack.indexes += more
     if more and _ANNOUNCES.search(stack.text[-200:]) and (detail := _detail(parts)):
-        event.data["detail"] = page.lines[more[detail - 1]]
+        event.data["detail"] = (page.lines[more[detail - 1]].number, parts[detail].strip()[:LONGEST_TEXT])
     code = stack.frames[-1].code if stack.frames else None
     if code and stack.text.rstrip(": ") == stack.type and code.startswith("assert"):
         parts.insert(1, code)
@@ -194,11 +222,16 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
     elif (child := re.match(_CHILD, opening)) or opening.strip() == '"""':
         process = Process(rank=int(child[1])) if child else NOBODY
         skipped, start = [start], _next(page, start)
+    elif ending.endswith(":") and start - last < 4 and exception_type(opening) and ": " in opening:
+        within = "message"  # torch.compile quotes the error that it wraps.
     elif not (HEADING in opening and (ending.endswith(":") or "Original Traceback" in opening)):
         return
     if start is None or not _starts(page.lines[start].text):
         return
-    inner = _read_chain(page, start, skipped, depth, within)
+    if within == "message":
+        inner = _read_one(page, start, skipped, depth)
+    else:
+        inner = _read_chain(page, start, skipped, depth, within)
     if inner is None:
         return
     indexes += skipped
@@ -207,7 +240,7 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
     if process is not NOBODY:
         for member in inner.chain():
             member.process = process._replace(task=member.process.task)
-    event.cause, event.link = inner, "remote"
+    event.cause, event.link = inner, "cause" if within == "message" else "remote"
 
 
 def _read_members(page: Page, group: Event, indexes: list[int], depth: int) -> None:
