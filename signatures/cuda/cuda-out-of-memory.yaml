@@ -38,7 +38,7 @@ workarounds:
     engines: [vllm]
     status: confirmed
     cost: Fewer requests at once, or a shorter context.
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: Lower --gpu-memory-utilization, to leave more room beside the KV cache.
     engines: [vllm]
     status: reported
@@ -49,11 +49,12 @@ workarounds:
     set: {enforce_eager: true}
     status: confirmed
     cost: Slower decoding.
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
-  - action: Lower kv_cache_config.free_gpu_memory_fraction, max_batch_size or max_num_tokens.
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
+  - action: Lower kv_cache_config.free_gpu_memory_fraction or max_batch_size.
     engines: [tensorrt-llm]
-    status: untested
+    status: confirmed
     cost: A smaller KV cache, or smaller batches.
+    source: https://build.nvidia.com/spark/trt-llm/troubleshooting.md
 next_steps:
   - >-
     Check with `nvidia-smi` (or `rocm-smi`, `npu-smi info`) whether another process holds memory on that
@@ -63,7 +64,7 @@ examples:
     - |
       torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.50 GiB. GPU 1 has a total capacity of 79.11 GiB of which 1.02 GiB is free.
     - |
-      RuntimeError: NPU out of memory. Tried to allocate 1.00 GiB (NPU 0; 60.96 GiB total capacity)
+      torch.OutOfMemoryError: HIP out of memory. Tried to allocate 1.00 GiB.
     - |
       RuntimeError: CUDA error: out of memory
   misses:

@@ -37,7 +37,7 @@ workarounds:
     engines: [vllm]
     status: confirmed
     cost: Larger batches run without a graph.
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: Lower cuda_graph_config.max_batch_size or kv_cache_config.free_gpu_memory_fraction.
     engines: [tensorrt-llm]
     status: untested

@@ -17,7 +17,7 @@ workarounds:
   - action: Split the model over more GPUs with --tensor-parallel-size.
     engines: [vllm]
     status: confirmed
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: Split the model over more GPUs with --tp-size; with KTransformers, lower --kt-num-gpu-experts.
     engines: [sglang]
     status: untested
@@ -27,7 +27,7 @@ workarounds:
   - action: Serve a quantised checkpoint.
     status: confirmed
     cost: Some accuracy.
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
 next_steps:
   - >-
     Check `nvidia-smi` for other processes. If every rank's message says GPU 0, the ranks were not given

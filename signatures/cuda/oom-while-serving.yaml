@@ -45,7 +45,7 @@ workarounds:
     engines: [vllm]
     status: confirmed
     cost: Fewer requests at once, or a shorter context.
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: If much is reserved but unallocated, set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.
     set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:True'}
     status: reported

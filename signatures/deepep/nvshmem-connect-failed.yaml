@@ -5,7 +5,7 @@ category: communication
 requires:
   - event:
       message:
-        - 'ibv_modify_qp failed\s*$'
+        - 'non-zero status: \d+ ibv_modify_qp failed'
         - 'ep_connect failed'
         - 'Unable to create ah\.'
         - 'create DCT share err'

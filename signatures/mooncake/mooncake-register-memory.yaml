@@ -7,10 +7,11 @@ requires:
       message:
         - 'Failed to register memory.{0,100}(?:Bad address|Cannot allocate memory|Invalid argument)'
         - 'DMA BUF supported required for GPU RDMA'
-        - 'Mooncake memory registration failed'
 supports:
   - fact: {name: env.PYTORCH_CUDA_ALLOC_CONF, matches: 'expandable_segments:True'}
     says: expandable segments are on
+  - fact: {name: disaggregation_mode, matches: prefill|decode}
+    says: a {value} worker
 mechanism: >-
   RDMA must pin the KV pool. That fails without GPUDirect support, for memory from expandable segments, or
   for too large a region.

@@ -11,7 +11,6 @@ requires:
   - event:
       message:
         - 'ACSCtl:.{0,80}(?:SrcValid|ReqRedir)\+'
-        - 'custom allreduce is disabled because it''s not supported on more than two PCIe-only GPUs'
         - 'Custom allreduce is disabled because it''s not supported on more than two PCIe-only GPUs'
       any_process: true
     says: the GPUs talk over PCIe

@@ -6,13 +6,18 @@ role: detection
 outcome: hang
 requires:
   - event:
-      message:
-        - 'Watchdog caught collective operation timeout'
-        - '(?:Timeout at NCCL work|detected by watchdog at work)'
+      message: 'Watchdog caught collective operation timeout'
 mechanism: >-
   Some rank never joined the collective, or the network lost it. The ranks that report the time-out were
   waiting; look for one that is silent or has enqueued less.
 restart: helps
+workarounds:
+  - action: If it strikes at random while serving, add --disable-custom-all-reduce.
+    engines: [vllm]
+    set: {disable_custom_all_reduce: true}
+    status: reported
+    cost: Reported for vLLM 0.4; slightly slower all-reduce.
+    source: https://github.com/vllm-project/vllm/issues/4653
 next_steps:
   - >-
     Set TORCH_FR_BUFFER_SIZE=2000 and TORCH_NCCL_DUMP_ON_TIMEOUT=1, and analyze the flight-recorder dumps of

@@ -5,6 +5,9 @@ category: environment
 requires:
   - event:
       message: 'pidfd_getfd: Operation not permitted'
+supports:
+  - fact: {name: env.PYTORCH_CUDA_ALLOC_CONF, matches: 'expandable_segments:True'}
+    says: expandable segments are on
 mechanism: >-
   Memory from expandable segments is shared by passing a file descriptor with pidfd_getfd, a system call
   that this process may not make.

@@ -20,7 +20,7 @@ workarounds:
     source: https://github.com/vllm-project/vllm/issues/7151
   - action: Make no `torch.cuda` call before the engine starts; choose GPUs with CUDA_VISIBLE_DEVICES.
     status: confirmed
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
 examples:
   matches:
     - |

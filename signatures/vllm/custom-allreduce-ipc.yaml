@@ -9,6 +9,8 @@ requires:
 supports:
   - fact: {name: env.PYTORCH_CUDA_ALLOC_CONF, matches: 'expandable_segments:True'}
     says: expandable segments are on
+  - fact: {name: tp_size, above: 1}
+    says: TP {value}
 mechanism: >-
   After graph capture the workers exchange IPC handles. Memory from expandable segments cannot be exported
   that way, and the check exits the process on the spot, with no traceback.

@@ -18,11 +18,11 @@ workarounds:
   - action: Lower --max-model-len and --max-num-seqs, which shrinks the profiling peak.
     engines: [vllm]
     status: confirmed
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: Split the model over more GPUs with --tensor-parallel-size.
     engines: [vllm]
     status: confirmed
-    source: https://github.com/vllm-project/vllm/blob/main/docs/configuration/conserving_memory.md
+    source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
   - action: Lower --gpu-memory-utilization.
     engines: [vllm]
     status: ineffective
