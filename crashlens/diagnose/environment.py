@@ -35,11 +35,9 @@ def describe(index: FactIndex) -> Environment:
 
 def world_size(index: FactIndex) -> int | None:
     """How many ranks the launch asks for, where the input shows it."""
-    if launched := _count(index, "world_size"):
-        return launched
     tp, pp, dp = (_count(index, name) for name in ("tp_size", "pp_size", "dp_size"))
     if not (tp or pp or dp):
-        return None
+        return _count(index, "world_size") or _count(index, "env.WORLD_SIZE")
     # With DP attention, SGLang divides the TP ranks among the DP groups and starts no more.
     replicas = 1 if index.value("enable_dp_attention") else dp or 1
     size = (tp or 1) * (pp or 1) * replicas

@@ -158,7 +158,7 @@ def _with_draft(catalog: Catalog, text: str) -> Catalog:
 
 
 def _wins(trial: Catalog, id: str, example: str) -> bool:
-    signature = trial.get(id).model_copy(update={"examples": Examples(matches=[example])})
+    signature = trial.get(id).model_copy(update={"examples": Examples(matches=[example], misses=[])})
     return not any(try_examples(signature, trial))
 
 

@@ -63,9 +63,9 @@ def _best_command(offers: list[Offer], facts: FactIndex) -> str | None:
         # A general remedy is no stand-in for a specific one that takes more than a flag.
         if offer.signature is not useful[0].signature:
             break
-        if not offer.changes_something:
+        if not (offer.changes_something and offer.computable):
             continue
-        command = rewrite(line, offer.settings, offer.removals, facts) if offer.computable else None
+        command = rewrite(line, offer.settings, offer.removals, facts)
         if command is not None and offer is not offers[0]:
             offer.notes.append("This is the one applied in the command.")
         return command

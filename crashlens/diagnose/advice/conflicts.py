@@ -4,11 +4,10 @@ The catalog says so without a word more: where one signature's remedy is to take
 setting causes it. The signature's other fact conditions tell when that is likely.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from crashlens.catalog.matcher import Matcher
-from crashlens.catalog.schema import Condition, FactTest, Signature
+from crashlens.catalog.matcher import fact_meets
+from crashlens.catalog.schema import Condition, Signature
 from crashlens.catalog.store import Catalog
 from crashlens.diagnose.advice.offers import Offer
 from crashlens.diagnose.environment import ENGINE_NAMES
@@ -27,7 +26,7 @@ class Conflict(NamedTuple):
 def conflict_of(offer: Offer, facts: FactIndex, catalog: Catalog) -> Conflict | None:
     caused: dict[str, bool] = {}
     for name, value in offer.settings.items():
-        for other in _testers(catalog).get(name, ()):
+        for other in catalog.mentioning(name):
             if other.id != offer.signature.id and _is_caused_by(other, name, value, catalog):
                 caused[other.id] = _is_likely(other, name, facts, catalog)
     if not caused:
@@ -47,7 +46,7 @@ def _is_caused_by(signature: Signature, name: str, value: Value, catalog: Catalo
     """The signature looks for this very value, and a remedy of its own undoes it."""
     proposed = Fact(name, value, "", None)
     tests = (c.fact for c in (*signature.requires, *signature.supports) if c.fact)
-    if not any(canonical(test.name) == name and _meets(test, proposed, catalog) for test in tests):
+    if not any(canonical(test.name) == name and fact_meets(test, proposed, catalog) for test in tests):
         return False
     for remedy in signature.workarounds:
         if remedy.status not in ("confirmed", "reported"):
@@ -63,7 +62,7 @@ def _is_caused_by(signature: Signature, name: str, value: Value, catalog: Catalo
 def _is_likely(signature: Signature, name: str, facts: FactIndex, catalog: Catalog) -> bool:
     def holds(condition: Condition) -> bool:
         fact = condition.fact and facts.get(condition.fact.name)
-        return bool(condition.fact and fact and _meets(condition.fact, fact, catalog))
+        return bool(condition.fact and fact and fact_meets(condition.fact, fact, catalog))
 
     if signature.component in ENGINE_NAMES and signature.component != facts.value("engine"):
         return False
@@ -73,17 +72,3 @@ def _is_likely(signature: Signature, name: str, facts: FactIndex, catalog: Catal
         if condition.fact and canonical(condition.fact.name) not in (name, "phase")
     ]
     return bool(others) and all(map(holds, others)) and not any(map(holds, signature.unless))
-
-
-def _meets(test: FactTest, fact: Fact, catalog: Catalog) -> bool:
-    return Matcher(catalog, (), lambda name, event: None)._fact_meets(test, fact)
-
-
-@lru_cache(maxsize=1)
-def _testers(catalog: Catalog) -> dict[str, list[Signature]]:
-    """By the name of a fact, the signatures that look for it."""
-    found: dict[str, list[Signature]] = {}
-    for signature in map(catalog.get, catalog.ids):
-        for name in {canonical(c.fact.name) for c in (*signature.requires, *signature.supports) if c.fact}:
-            found.setdefault(name, []).append(signature)
-    return found

@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING
 from crashlens.catalog.schema import Remedy, Signature, Versions
 from crashlens.diagnose.environment import ENGINE_NAMES
 from crashlens.diagnose.settings import FactIndex
+from crashlens.model.facts import Fact
 from crashlens.model.report import Note
 
 if TYPE_CHECKING:
     from packaging.version import Version
 
 _UPGRADE = re.compile(r"(?i)\b(?:upgrade|update|or (?:later|newer))\b")
+_REMARKS = {
+    "past": ", so this may be another fault or a regression",
+    "outside": ", which is not known to be affected",
+}
 
 
 @dataclass(slots=True)
@@ -31,38 +36,38 @@ class Releases:
 
 def compare_releases(signatures: list[Signature], facts: FactIndex) -> Releases:
     releases = Releases()
-    engine = facts.value("engine")
     for signature in signatures:
-        standings = []
-        for known in signature.versions:
-            is_engine = known.package in ENGINE_NAMES and not facts.value(known.package)
-            if is_engine and engine and engine != known.package:
-                continue  # SGLang installs vLLM, but vLLM's fix is not for it.
-            standings.append(_compare(known, facts, releases))
-        if signature is signatures[0]:
-            releases.past_fix = "past" in standings and "affected" not in standings
+        standings = [
+            (known, _standing(known, str(facts.value(f"version.{known.package}"))))
+            for known in signature.versions
+            if (known.fixed or known.affected) and _concerns(known.package, facts)
+        ]
+        # A fault can come back. The range that holds the version in use is the one to speak of.
+        standings = [pair for pair in standings if pair[1] == "affected"] or standings
+        for known, standing in standings:
+            fact = facts.get(f"version.{known.package}")
+            releases.notes.append(_note(known, standing, fact))
+            if standing == "past" and known.fixed and fact:
+                releases.passed[known.fixed] = str(fact.value)
+                releases.past_fix |= signature is signatures[0]
     return releases
 
 
-def _compare(known: Versions, facts: FactIndex, releases: Releases) -> str:
+def _concerns(package: str, facts: FactIndex) -> bool:
+    """SGLang installs vLLM, but a fix in vLLM is not for it."""
+    if package == "ktransformers" and facts.value("ktransformers"):
+        return True
+    return package not in ENGINE_NAMES or facts.value("engine") in (None, package)
+
+
+def _note(known: Versions, standing: str, fact: Fact | None) -> Note:
     package = ENGINE_NAMES.get(known.package, known.package)
-    fact = facts.get(f"version.{known.package}")
     claim = f"Fixed in {package} {known.fixed}" if known.fixed else f"Known in {package} {known.affected}"
-    if not (known.fixed or known.affected):
-        return "unknown"
-    if fact is None or not fact.value:
-        releases.notes.append(Note(text=f"{claim}; your version is not shown."))
-        return "unknown"
-    running = str(fact.value)
-    standing = _standing(known, running)
-    remark = {
-        "past": ", so this may be another fault or a regression",
-        "outside": ", which is not known to be affected",
-    }.get(standing, "")
-    releases.notes.append(Note(text=f"{claim}; you run {running}{remark}.", file=fact.file, line=fact.line))
-    if standing == "past" and known.fixed:
-        releases.passed[known.fixed] = running
-    return standing
+    if fact is None:
+        return Note(text=f"{claim}; your version is not shown.")
+    return Note(
+        text=f"{claim}; you run {fact.value}{_REMARKS.get(standing, '')}.", file=fact.file, line=fact.line
+    )
 
 
 def _standing(known: Versions, running: str) -> str:
@@ -78,7 +83,8 @@ def _standing(known: Versions, running: str) -> str:
         return "unknown"
     if fixed is not None and version >= fixed:
         return "past"
-    return "affected" if inside else "outside"
+    leads_up = fixed is not None and version.release == fixed.release  # `<1.2` leaves out 1.2rc1
+    return "affected" if inside or leads_up else "outside"
 
 
 def _parsed(text: str | None) -> "Version | None":

@@ -14,7 +14,7 @@ from crashlens.parsers.facts import (
     versions,
 )
 from crashlens.parsers.facts.names import canonical
-from crashlens.parsers.facts.page import Page
+from crashlens.parsers.facts.page import PRINTED, Page
 
 __all__ = ["TRIGGERS", "canonical", "parse"]
 
@@ -29,13 +29,13 @@ TRIGGERS: frozenset[str] = (
     | versions.TRIGGERS
 )
 
-# Among facts of one name and weight the first holds, so the better source comes first.
-_FORMATS = (arguments, engines, commands, calls, configs, variables, versions, gpus, cpus)
-
 
 def parse(window: Window) -> list[Fact]:
     page = Page(window)
-    facts: list[Fact] = []
-    for form in _FORMATS:
+    # Among facts of one name and weight the first holds, so the better source comes first.
+    facts = [*arguments.parse(page), *engines.parse(page)]
+    proven = next((fact.value for fact in facts if fact.name == "engine" and fact.weight == PRINTED), None)
+    facts += commands.parse(page, proven)
+    for form in (calls, configs, variables, versions, gpus, cpus):
         facts.extend(form.parse(page))
     return [*facts, *engines.conclude(page, facts)]

@@ -30,7 +30,8 @@ def parse(page: Page) -> Iterator[Fact]:
         if pairs := _pairs(page, index, match.end()):
             # Other servers copy the line's form, but not these keys.
             genuine = "tokenizer_path" in match.string or "mem_fraction_static" in match.string
-            yield page.fact("engine", "sglang", index, PRINTED if genuine else GUESSED)
+            if genuine or "model_path" in match.string:
+                yield page.fact("engine", "sglang", index, PRINTED if genuine else GUESSED)
             yield from _facts(page, index, pairs, PRINTED)
     for index, match in page.search(_ENGINE_CONFIG, "LLM engine "):
         yield page.fact("engine", "vllm", index, PRINTED)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from crashlens.model.facts import Fact
+from crashlens.model.facts import Fact, Value
 from crashlens.parsers.facts import manifests, shell
 from crashlens.parsers.facts.launch import ENTRY, Launch, read_launch
 from crashlens.parsers.facts.names import is_secret, typed
@@ -14,7 +15,7 @@ _LITERALS = (
     "launch_server", "sglang serve", "sglang.bench_o", "vllm serve", "vllm.entrypoints.", "/api_server.py ",
     "vllm-openai", "trtllm-serve", "local_chat", "ktransformers/server/main.py ", "ktransformers.server.main",
     "ktransformers --", "lmdeploy serve", "text-generation-launcher", "llama-server", "aphrodite run",
-    "torchrun ",
+    "torchrun ", "-m dynamo.",
 )  # fmt: skip
 TRIGGERS = frozenset(_LITERALS) - {"launch_server", "vllm.entrypoints.", "local_chat"} | {
     ".launch_server", "-m vllm.entrypoints.", "local_chat.py -", "ktransformers.local_chat",
@@ -37,6 +38,7 @@ _IMAGE_VERSION = re.compile(r"(vllm/vllm-openai|lmsysorg/sglang):v(\d+\.\d+\.\d+
 _MAX_LINES = 200
 _MAX_LENGTH = 16_000
 _MAX_COMMANDS = 50
+_MAX_IN_LINE = 4
 
 
 class _Found(NamedTuple):
@@ -45,30 +47,35 @@ class _Found(NamedTuple):
     last: int
 
 
-def parse(page: Page) -> Iterator[Fact]:
+def parse(page: Page, engine: Value) -> Iterator[Fact]:
+    """`engine` is the one that the window's output proves, if any."""
     found = [_Found(*launch) for launch in manifests.launches(page)]
     end = -1
     for index, _ in list(page.search(ENTRY, *_LITERALS))[:_MAX_COMMANDS]:
         taken = index <= end or any(other.first <= index <= other.last for other in found)
-        if not taken and (command := _read(page, index)):
-            found.append(command)
-            end = command.last
+        for entry in () if taken else islice(ENTRY.finditer(page.texts[index]), _MAX_IN_LINE):
+            if (command := _read(page, index, entry)) and command not in found:
+                found.append(command)
+                end = command.last
     found.sort(key=lambda command: command.first)
     if page.written and found:
         # Later commands are other nodes, or the variant that works: their flags were not in effect.
-        found = [min(found, key=lambda c: (not c.launch.complete, not c.launch.engine, not c.launch.options))]
+        found = [max(found, key=lambda command: _merit(command.launch, engine))]
     for command in found:
         yield from _facts(page, command)
     if not found and page.written:
         yield from _stray_flags(page)
 
 
-def _read(page: Page, index: int) -> _Found | None:
+def _merit(launch: Launch, engine: Value) -> tuple[bool, ...]:
+    known = launch.engine in ("sglang", "vllm", "tensorrt-llm", "ktransformers")
+    return bool(engine) and launch.engine == engine, known, len(launch.options) > 0, launch.complete
+
+
+def _read(page: Page, index: int, entry: re.Match[str]) -> _Found | None:
     first = index
     while first > max(0, index - _MAX_LINES) and page.texts[first - 1].rstrip().endswith("\\"):
         first -= 1
-    entry = ENTRY.search(page.texts[index])
-    assert entry is not None
     above = "".join(text.rstrip()[:-1] + " " for text in page.texts[first:index])
     before = (above + page.texts[index][: entry.start()])[-_MAX_LENGTH:]
     after, last = _rest(page, index, entry.start())
@@ -76,12 +83,16 @@ def _read(page: Page, index: int) -> _Found | None:
     lead, name = (before[: program.start()], program[0]) if program else (before, "")
     if _NOT_RUN.search(lead[-60:]):
         return None
-    words = _wrappers(lead) + shell.split(name + after.partition("**")[0])[0]
-    launch = read_launch(words)
+    words, left = shell.split(name + after.partition("**")[0])
+    launch = read_launch(_wrappers(lead) + words)
     if launch is None or not (launch.options or _MODEL_LIKE.search(launch.model or "")):
         return None
-    if entry[0].startswith("vllm/vllm-openai") and launch.container is None:
-        return None
+    if launch.head[-1].endswith(entry[0]) and entry[0].startswith("vllm/vllm-openai"):
+        overridden = any(word.startswith("--entrypoint") for word in launch.head)
+        if overridden or launch.container is None:
+            return None
+    if left.startswith(("(", "<", "'", '"', "#")) and " --" in left[:200]:  # more flags that are lost
+        launch.complete = False
     # `-m vllm.entrypoints...` whose interpreter is lost, or a module named in a sentence, cannot be run.
     if "." in entry[0] and "python" not in name and len(launch.head) == 1:
         launch.complete = False
@@ -117,9 +128,9 @@ def _wrappers(lead: str) -> list[str]:
     for count, beginning in enumerate(_BEGINNING.finditer(lead)):
         if count > 30:
             break
-        words, whole = shell.split(lead[beginning.start() :])
+        words, left = shell.split(lead[beginning.start() :])
         rest = next((words[at:] for at, word in enumerate(words) if not shell.ASSIGNMENT.fullmatch(word)), [])
-        if whole and (not rest or _WRAPPER.match(" ".join(rest[:2]) + " ")):
+        if not left and (not rest or _WRAPPER.match(" ".join(rest[:2]) + " ")):
             return words
     return []
 

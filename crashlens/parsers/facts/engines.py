@@ -34,6 +34,13 @@ _CODE = (
      _module("vllm", "model_executor/|distributed/|attention/|config|platforms/|transformers_|_|utils")),
 )  # fmt: skip
 _VLLM_LABELS = ("EngineCore", "APIServer", "VllmWorker", "Worker_")
+_VLLM_PREFIX = re.compile(r"(?:INFO|WARNING|ERROR) \d\d-\d\d \d\d:\d\d:\d\d \[?\w+\.py:\d+\]")
+_TITLE = re.compile(r"(?:^Process \d+: |[ (])([a-z]{3,20})::scheduler(?:_[A-Z]|\s|$)")
+_LAUNCHER = re.compile(r"\b([a-z]{3,20})/launch_server\.py")
+_PHRASES = (
+    ("sglang", ("Load weight begin", "Memory pool end", "#running-req:", "The server is fired up")),
+    ("ktransformers", ("Injecting model.", "loading blk.")),
+)
 _KT_MARKS = ("CPUInfer[0x", "kt_kernel/", "kt_kernel_ext", "kt_ep_wrapper")
 _LINES_SAMPLED = 200
 
@@ -44,13 +51,29 @@ def parse(page: Page) -> Iterator[Fact]:
             yield page.fact("engine", engine, index, weight)
             if weight == PRINTED:
                 return
+    for index, title in page.search(_TITLE, "::scheduler"):
+        yield page.fact("engine", title[1], index, GIVEN)
+        return
+    # A server of SGLang's design, under another name.
+    for index, launcher in page.search(_LAUNCHER, "/launch_server.py"):
+        if f"{launcher[1]}/scheduler.py" in page.text:
+            yield page.fact("engine", launcher[1], index, GIVEN)
+            return
+    yield from _from_lines(page)
+
+
+def _from_lines(page: Page) -> Iterator[Fact]:
+    """Weak signs, for a log that has neither its start nor a traceback."""
+    for engine, phrases in _PHRASES:
+        if found := [at for phrase in phrases if (at := page.text.find(phrase)) >= 0]:
+            yield page.fact("engine", engine, page.index_at(min(found)), GUESSED)
     for index, line in enumerate(page.lines[:_LINES_SAMPLED]):
         if line.nature != "output":
             continue
         if "[TRT-LLM]" in line.raw:
             yield page.fact("engine", "tensorrt-llm", index, GIVEN)
             return
-        if line.process.label and line.process.label.startswith(_VLLM_LABELS):
+        if (line.process.label or "").startswith(_VLLM_LABELS) or _VLLM_PREFIX.match(line.raw):
             yield page.fact("engine", "vllm", index, GUESSED)
             return
 
@@ -70,7 +93,9 @@ def _shows_whole_launch(fact: Fact) -> bool:
         return (
             "sglang" in str(fact.value) and "${" not in str(fact.value) and "--config" not in str(fact.value)
         )
-    return fact.name == "kt_weight_path" or (fact.name == "engine" and fact.value in ("vllm", "tensorrt-llm"))
+    return fact.name == "kt_weight_path" or (
+        fact.name == "engine" and fact.value in ("vllm", "tensorrt-llm") and fact.weight > GUESSED
+    )
 
 
 def conclude(page: Page, facts: list[Fact]) -> Iterator[Fact]:

@@ -12,9 +12,10 @@ from crashlens.parsers.facts.reprs import read_pairs, summary
 # The word after which the engine's own arguments begin. The group's name is the engine.
 ENTRY = re.compile(
     r"""(?:(?P<sglang>sglang(?:_router)?[./](?:launch_server|bench_one_batch|bench_offline_throughput)(?:\.py)?
-            |sglang\ +serve)
+            |sglang\ +serve|dynamo\.sglang)
       | (?P<vllm>vllm\ +serve|vllm[./]entrypoints[./](?:openai[./])?(?:api_server|run_batch)(?:\.py)?
-            |vllm\.entrypoints\.cli\.main\ +serve|vllm/vllm-openai(?::(?P<tag>[\w.+-]++))?)
+            |dynamo\.vllm|vllm\.entrypoints\.cli\.main\ +serve
+            |vllm/vllm-openai(?::(?P<tag>[\w.+-]++))?)
       | (?P<tensorrt_llm>trtllm-serve(?:\ +serve)?)
       | (?P<ktransformers>ktransformers[./](?:local_chat|server[./]main)(?:\.py)?|ktransformers(?=\ +--model))
       | (?P<other>\b(?:lmdeploy\ +serve\ +api_server|text-generation-launcher|llama-server|aphrodite\ +run
@@ -103,7 +104,7 @@ def read_launch(words: list[str]) -> Launch | None:
     rest = words[end:]
     model = rest.pop(0) if rest and not _FLAG.match(rest[0]) else None
     launch = Launch(engine, words[:end], model, [])
-    for word in rest:
+    for at, word in enumerate(rest):
         if _FLAG.match(word):
             flag, equals, value = word.partition("=")
             launch.options.append(Option(flag, [value] if equals else [], bool(equals)))
@@ -113,6 +114,8 @@ def read_launch(words: list[str]) -> Launch | None:
             launch.options[-1].values.append(word)
         elif launch.model is None and "/" in word:
             launch.model = word
+        elif word.endswith(("]", ">", "}")) or "]:" in word or rest[at + 1 : at + 2] == ["}}"]:
+            launch.complete = False  # the rest of a placeholder such as `[YOUR IP]:5000`
         elif word.strip():  # a person's sentence goes on
             break
     _drop_secrets(launch)

@@ -64,7 +64,8 @@ def _words(lines: list[str]) -> list[str]:
         return _flow("\n".join(lines))
     if not lines[0].startswith("- "):
         text = " ".join(line.rstrip("\\") for line in lines)[:_MAX_LENGTH]
-        return shell.split(text[1:-1] if text[0] in "\"'" and text[-1] == text[0] else text)[0]
+        quoted = text.startswith(('"', "'")) and text[-1] == text[0]
+        return shell.split(text[1:-1] if quoted else text)[0]
     items = (
         shell.clean(line[2:_MAX_LENGTH]).partition(" #")[0].strip() for line in lines if line[:2] == "- "
     )

@@ -23,8 +23,8 @@ ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.ASCII | re.DOTALL)
 _FLAG = re.compile(r"(--?[\w.-]+)=(.*)", re.ASCII | re.DOTALL)
 
 
-def split(text: str) -> tuple[list[str], bool]:
-    """The words of the first simple command, and whether they reach the end of the text."""
+def split(text: str) -> tuple[list[str], str]:
+    """The words of the first simple command, and the text that is left after it."""
     text = clean(text)
     words: list[str] = []
     word: str | None = None
@@ -45,7 +45,7 @@ def split(text: str) -> tuple[list[str], bool]:
         word = (word or "") + part
     if word is not None and not (word.isdigit() and text[at : at + 1] == ">"):  # the 2 of `2>&1`
         words.append(word)
-    return words, at == len(text)
+    return words, text[at:]
 
 
 def clean(text: str) -> str:

@@ -54,6 +54,7 @@ _BANNERS = (
     ("driver", re.compile(rf"Driver Version: ({_NUMBER})"), ("NVIDIA-SMI ",)),
 )
 _SMI_CUDA = re.compile(rf"CUDA Version: ({_NUMBER})")
+_HAS_NUMBER = re.compile(r"\.\d")
 _MAX_SENTENCE = 200
 
 
@@ -110,6 +111,3 @@ def _mentions(page: Page, index: int, text: str, weight: int) -> Iterator[Fact]:
     for mention in _MENTION.finditer(text):
         if name := _name(mention[1]):
             yield page.fact(name, mention[2], index, weight)
-
-
-_HAS_NUMBER = re.compile(r"\.\d")
