@@ -1,5 +1,5 @@
 schema_version: 1
-id: host-oom-kill
+id: kernel-oom-kill
 title: The kernel's OOM killer ended a process
 category: host-resource
 outcome: crash
