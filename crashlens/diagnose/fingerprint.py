@@ -1,25 +1,129 @@
-"""Names a failure so that its repeats, on other machines and in other versions, get the same name."""
+"""Names a failure so that its repeats, on other machines and in other versions, get the same name.
+
+The less a message says, the more of the stack is used: an error that names its subject needs only the frame
+that raised it, while a stock one (a bad address, a full device, a None) is told apart by its callers.
+"""
 
 import hashlib
 import re
+from functools import cache
 
-from crashlens.model.events import Event, Frame
+from crashlens.model.events import Event, Frame, Kind
 
-_NUMBER = re.compile(r"\b0x[0-9a-fA-F]+|\d+(?:\.\d+)*")
+_LONGEST = 600
+_DEEP = 3
+
+# A path needs two slashes or a root, so that "I/O" and "and/or" are left alone.
+_VARYING = re.compile(
+    r"(?<![\w.~/+@-])(?:[\w.~+@-]*(?::/)?/[\w.~+@%=-]*/[\w.~+@%=/-]*|[.~]{0,2}/[\w.~+@-]+|[A-Za-z]:\\\S+)"
+    r"|\b0x[0-9a-fA-F]+"
+    r"|(?<![\w-])(?=[\w-]*\d)(?:[0-9a-f]{7,}\b|\w+(?:-\w+)+)"  # hashes; request ids, hosts and placeholders
+    r"|(?<![A-Za-z\d])-?\d+(?:\.\d+)*(?:e[-+]?\d+)?(?: ?(?:[KMGT]i?B|bytes?|ms|s)\b)?"
+    r"|(?:(?<=TP|DP|PP|EP)|(?<=[Rr]ank)|(?<=GPU))\d+"
+)
+_SERIES = re.compile(r"#(?:[ ,x.:+_-]{0,3}#)+")  # a shape of any number of dimensions
+
+# Frames that every stack has, or that only carry an error outward.
+_PLUMBING_FILE = (
+    r"^<frozen|(?:^|/)torch/(?:nn/modules/module|_ops|utils/_\w+|autograd/\w+|_dynamo/eval_frame|_tensor"
+    r"|_library/\w+|distributed/c10d_logger|cuda/(?:__init__|streams|memory)|fx/graph_module)\.py$"
+    r"|/python3[\d.]*/(?!.*-packages/)|/triton/runtime/"
+    r"|(?:^|/)(?:lib(?:c|c10\w*|pthread|stdc\+\+|gcc_s|python[\d.]*|ucs|cuda|cudart)(?:-[\d.]+)?\.so|python[\d.]*$)"
+)
+_PLUMBING_FUNCTION = (
+    r"_?(?:wrap\w*|inner|decorat\w+|\?+|<?unknown\b.*|0x\w+|<signal handler called>)$"
+    r"|_?Py[A-Z_]|c10::|c10d::|std::"
+    r"|(?:__GI_)?_*(?:raise|abort|pthread_kill\w*|clone3?|start_thread|assert_fail\w*)$"
+)
+# A quoted name that is not one of Python's own types, or a name with an underscore or two humps.
+_NAME = (
+    r"['\"`](?!(?:NoneType|int|str|list|dict|tuple|float|bool|bytes|Tensor)['\"`])[A-Za-z_][\w.#]*['\"`]"
+    r"|[a-z\d]_[a-z]|[a-z][A-Z][a-z\d]+[A-Z]"
+)
+
+_pattern = cache(re.compile)
 
 
 def normalise(text: str) -> str:
     """The text without what differs between two printings of one message."""
-    return " ".join(_NUMBER.sub("#", text[:1000]).split())
+    return _SERIES.sub("#", " ".join(_VARYING.sub("#", text[:_LONGEST]).split()))
 
 
 def fingerprint(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel: str | None = None) -> str:
-    """A hash of the event's type, message and innermost frames."""
-    stack = event.frames if frames is None else frames
-    parts = [
-        event.type,
-        normalise(event.text),
-        kernel or event.kernel or "",
-        *(f.function for f in stack[:2]),
-    ]
+    """`frames` and `kernel` stand in for the event's own. With `frames`, the place is all that counts."""
+    from crashlens.redact import Redactor
+
+    # What redaction would replace must not count, or a redacted copy would get another fingerprint.
+    redactor = Redactor(hosts=[event.process.host])
+    sampled = event.kind in (Kind.STACK, Kind.KERNEL, Kind.SIGNAL) or bool(frames)
+    message = "" if sampled else _gist(redactor.text(_message(event)))
+    kind = "" if frames else _type(event)
+    stack = _telling(event.frames if frames is None else frames)
+    kernel = _bare(kernel or event.kernel or "")
+    code = normalise(redactor.text(stack[0].code or "")) if stack and not sampled else ""
+    if kernel and event.kind == Kind.GPU_FAULT or kind in ("ImportError", "ModuleNotFoundError"):
+        stack, code = [], ""  # The kernel or the missing name is the place; callers only happened on it.
+    elif code.startswith(("raise ", "assert ")) or _pattern(_NAME).search(message):
+        stack, code = stack[:1], "" if message else code
+    parts = [kind, message, kernel, code, *map(_place, stack[:_DEEP])]
     return "v1:" + hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:12]
+
+
+def has_place(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel: str | None = None) -> bool:
+    """Whether the fingerprint holds more than the message."""
+    return bool(kernel or event.kernel or _telling(event.frames if frames is None else frames))
+
+
+def names_its_subject(event: Event) -> bool:
+    """Whether the message alone says enough to tell this failure from others."""
+    message = _gist(_message(event))
+    return bool(_pattern(_NAME).search(message)) or len(re.findall(r"[A-Za-z]{2,}", message)) >= 10
+
+
+def _type(event: Event) -> str:
+    """Libraries move and subclass their errors: torch.cuda.OutOfMemoryError is now torch.OutOfMemoryError."""
+    name = event.type.rpartition(".")[2]
+    return "RuntimeError" if name == "AcceleratorError" else name
+
+
+def _message(event: Event) -> str:
+    text = event.text[: 4 * _LONGEST]
+    if event.kind == Kind.EXCEPTION and event.type and (at := text.find(event.type)) >= 0:
+        return text[at + len(event.type) :].lstrip(": ")
+    return text
+
+
+def _gist(message: str) -> str:
+    """The first sentence. The rest is advice, which is reworded from release to release."""
+    message = normalise(message)
+    end = re.search(r"(?<=[\w)\]#'\"`])[.!] (?=[A-Z(#])", message[12:])
+    return (message[: 12 + end.start()] if end else message).strip(" .!`")
+
+
+def _telling(frames: tuple[Frame, ...]) -> list[Frame]:
+    files, functions = _pattern(_PLUMBING_FILE), _pattern(_PLUMBING_FUNCTION)
+    telling = []
+    for frame in frames[:200]:
+        if not functions.match(frame.function) and not files.search(_file(frame)):
+            telling.append(frame)
+            if len(telling) == _DEEP:
+                break
+    return telling
+
+
+def _file(frame: Frame) -> str:
+    return (frame.file or "")[-200:].replace("\\", "/")
+
+
+def _place(frame: Frame) -> str:
+    """A native frame's file depends on its symbols, and generated modules have random names."""
+    module = "" if frame.native else _file(frame).rpartition("/")[2].partition(".")[0]
+    if len(module) > 40 or module.startswith(("<", "tmp")):
+        module = ""
+    return f"{normalise(module)}:{normalise(_bare(frame.function))}"
+
+
+def _bare(name: str) -> str:
+    """Without template arguments, parameters and offsets, which differ between builds and data types."""
+    name = name[:_LONGEST].removeprefix("void ").replace("(anonymous namespace)::", "")
+    return name[:1] + re.split(r"[<(+]", name[1:], maxsplit=1)[0].strip()

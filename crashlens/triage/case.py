@@ -12,6 +12,7 @@ class Issue(NamedTuple):
     state: Literal["open", "closed"] | None = None
     state_reason: str | None = None  # completed, not_planned, duplicate, ...
     created: str | None = None  # YYYY-MM-DD
+    closed: str | None = None
     url: str | None = None
     labels: tuple[str, ...] = ()
 
@@ -26,3 +27,4 @@ class Case(NamedTuple):
     replies: Texts = ()  # other people's comments
     error: str | None = None
     issue: Issue | None = None
+    warning: str | None = None  # about its source, to be shown once

@@ -121,7 +121,7 @@ class _Pool:
         number, case = worker.owed[0]
         self._deaths[number] = self._deaths.get(number, 0) + 1
         if self._deaths[number] >= ATTEMPTS:
-            self._done[number] = died(case, self._settings)
+            self._done[number] = died(case)
             worker.owed.popleft()
         if worker.owed:
             self._again.append(list(worker.owed))

@@ -18,6 +18,7 @@ _SPELLINGS = {
     "state": ("state", "status", "issuestate"),
     "reason": ("statereason",),
     "created": ("createdat", "created", "createdatutc", "createddate", "createdon", "opened", "date"),
+    "closed": ("closedat", "closeddate", "closedon", "resolved"),
     "url": ("htmlurl", "weburl", "url", "issueurl", "link"),
     "labels": ("labels",),
     "comments": ("comments", "commentsdata"),
@@ -73,6 +74,7 @@ def case_from_record(record: Record, export: str, place: int, *, day_first: bool
         _state(fields.get("state")),
         _text(fields.get("reason")).strip().lower()[:40] or None,
         read_date(fields.get("created"), day_first),
+        read_date(fields.get("closed"), day_first),
         url or None,
         _labels(fields.get("labels")),
     )

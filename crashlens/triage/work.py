@@ -1,6 +1,7 @@
 """Diagnoses one case. This is all that a worker does, on this machine or on a cluster."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -8,18 +9,39 @@ from typing import NamedTuple
 from crashlens import pipeline
 from crashlens.catalog.loader import load_catalog
 from crashlens.catalog.store import Catalog
+from crashlens.diagnose.examination import Examination
 from crashlens.model.errors import InputError
-from crashlens.triage.case import Case
+from crashlens.model.report import Skipped
+from crashlens.triage.case import Case, Issue, Texts
+from crashlens.triage.deadline import Overdue, deadline
+from crashlens.triage.digest import Finding, condense, is_identifiable
+from crashlens.triage.gaps import find_gaps
+from crashlens.triage.links import unread_links
 
-ATTEMPTS = 2
+ATTEMPTS = 2  # how many workers a case may kill before it is given up
+
+_BATCH_CASES = 16
+_BATCH_SIZE = 1 << 19
+_LARGEST_WRITTEN = 1 << 20
 
 
 class Settings(NamedTuple):
     signatures: tuple[str, ...] = ()
+    redact: bool = False
+    whole_reports: bool = False
+    seconds: float = 600
 
 
 class Result(NamedTuple):
-    line: str
+    """Has a finding or an error."""
+
+    id: str
+    source: str
+    issue: Issue | None
+    finding: Finding | None = None
+    error: str | None = None
+    report: str | None = None  # as JSON, where whole reports were asked for
+    redacted: int = 0
 
 
 @cache
@@ -28,22 +50,92 @@ def prepare(settings: Settings) -> Catalog:
 
 
 def batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
-    return ([case] for case in cases)
+    """Small cases travel together. The first batches are short, so that a few cases still use every core."""
+    batch: list[Case] = []
+    size = 0
+    for count, case in enumerate(cases):
+        batch.append(case)
+        size += _size(case)
+        if size >= _BATCH_SIZE or len(batch) >= min(_BATCH_CASES, 1 + count // _BATCH_CASES):
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def run_case(case: Case, settings: Settings) -> Result:
+    if case.error:
+        return _failed(case, case.error)
+    catalog = prepare(settings)
     try:
-        report = pipeline.examine([case.path or ""], prepare(settings)).report
+        with deadline(settings.seconds):
+            return _diagnose(case, catalog, settings)
     except InputError as error:
         return _failed(case, str(error))
+    except Overdue:
+        return _failed(case, f"{case.source}: not done after {settings.seconds:g} s; see --timeout")
     except Exception as error:
-        return _failed(case, f"internal error: {type(error).__name__}: {error}")
-    return Result(json.dumps({"id": case.id, "source": case.source, **report.model_dump()}))
+        if os.environ.get("CRASHLENS_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+        return _failed(case, f"{case.source}: a fault of crashlens: {type(error).__name__}: {error}")
 
 
-def died(case: Case, settings: Settings) -> Result:
-    return _failed(case, "its worker died")
+def died(case: Case) -> Result:
+    return _failed(case, f"{case.source}: its worker died {ATTEMPTS} times (a crash, no memory, or no end)")
 
 
 def _failed(case: Case, error: str) -> Result:
-    return Result(json.dumps({"id": case.id, "source": case.source, "error": error}))
+    return Result(case.id, case.source, case.issue, error=error[:1000])
+
+
+def _size(case: Case) -> int:
+    if case.path is None:
+        return sum(len(text) for _, text in case.texts + case.replies)
+    try:
+        return _BATCH_SIZE if os.path.isdir(case.path) else os.path.getsize(case.path)
+    except OSError:
+        return 0
+
+
+def _diagnose(case: Case, catalog: Catalog, settings: Settings) -> Result:
+    issue = case.issue
+    if case.path is None:
+        found, texts = _examine_issue(case, catalog), case.texts
+    else:
+        found, texts = pipeline.examine([case.path], catalog), _written_text(case.path)
+        if texts and (title := texts[0][1].lstrip().partition("\n")[0].lstrip("# ").strip()):
+            issue = Issue(title[:300])
+    report = found.report
+    links = unread_links(texts)
+    gaps = find_gaps(found, texts, links, issue)
+    listed = {skipped.file for skipped in report.skipped}
+    unread = [Skipped(file=link.url, reason=f"a linked {link.kind}; not read") for link in links]
+    report.skipped = [*report.skipped, *(skipped for skipped in unread if skipped.file not in listed)]
+    identifiable = is_identifiable(found)
+    if settings.redact:
+        from crashlens.report.redacted import redact_report
+
+        report = redact_report(report)
+    urls = tuple(s.file for s in report.skipped if s.file.startswith(("http://", "https://")))
+    finding = condense(report, identifiable, gaps, urls)
+    whole = json.dumps(report.model_dump(), separators=(",", ":")) if settings.whole_reports else None
+    return Result(case.id, case.source, issue, finding, None, whole, report.redacted or 0)
+
+
+def _examine_issue(case: Case, catalog: Catalog) -> Examination:
+    """A "same here" often pastes another failure, so it counts only where the reporter shows none."""
+    found = pipeline.examine_texts(case.texts, catalog)
+    if found.report.diagnosis is None and case.replies:
+        return pipeline.examine_texts(case.texts + case.replies, catalog)
+    return found
+
+
+def _written_text(path: str) -> Texts:
+    if not path.lower().endswith((".md", ".markdown")) or not os.path.isfile(path):
+        return ()
+    with open(path, "rb") as file:
+        data = file.read(_LARGEST_WRITTEN)
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return ((path, data.decode(encoding, "replace")),)

@@ -1,0 +1,124 @@
+"""The little that is kept of each case, so that a whole archive's summary fits in memory."""
+
+import re
+from typing import NamedTuple
+
+from crashlens.diagnose.examination import Examination
+from crashlens.diagnose.fingerprint import has_place, names_its_subject
+from crashlens.model.events import Frame, Kind
+from crashlens.model.report import Origin, Report
+from crashlens.triage.case import Issue
+from crashlens.triage.dates import read_date
+from crashlens.triage.gaps import REQUEST_LINES, Gap
+
+_LONGEST_TEXT = 240
+# Here the runtime words the message, the same whatever the cause.
+_STOCK_WORDING = (
+    "gpu-fault",
+    "gpu-oom",
+    "gpu-runtime",
+    "hang",
+    "communication",
+    "host-resource",
+    "native-crash",
+)
+
+
+class Finding(NamedTuple):
+    outcome: str
+    category: str | None = None
+    signature: str | None = None
+    signature_title: str | None = None
+    component: str | None = None
+    confidence: str | None = None
+    fingerprint: str | None = None
+    identifiable: bool = False  # whether the fingerprint tells this failure from others
+    origin: str | None = None
+    frame: str | None = None
+    workaround: str | None = None
+    day: str | None = None  # of the failure, where the log tells its year
+    version: str | None = None  # "vllm 0.6.3"
+    gpu: str | None = None
+    lacks: tuple[str, ...] = ()
+    request: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+
+
+class Digest(NamedTuple):
+    """Has a finding or an error."""
+
+    id: str
+    source: str
+    issue: Issue
+    finding: Finding | None
+    error: str | None
+
+    @property
+    def day(self) -> str | None:
+        return self.issue.created or (self.finding.day if self.finding else None)
+
+
+def is_identifiable(found: Examination) -> bool:
+    """Whether another case with this fingerprint is likely to be the same failure."""
+    diagnosis, event = found.report.diagnosis, found.origin
+    if diagnosis is None or event is None or diagnosis.category in ("unknown", "terminated"):
+        return False
+    frames = event.frames or tuple(Frame(frame.function, frame.file) for frame in diagnosis.origin.frames)
+    if has_place(event, frames=frames, kernel=diagnosis.origin.kernel):
+        return True
+    return (
+        diagnosis.category not in _STOCK_WORDING
+        or event.kind == Kind.ABORT
+        and diagnosis.category == "native-crash"
+    ) and names_its_subject(event)
+
+
+def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[str, ...]) -> Finding:
+    environment = report.environment
+    version = environment.versions.get(environment.engine or "", "")
+    release = re.match(r"v?(\d{1,4}(?:\.\d{1,4}){1,2})", version)
+    finding = Finding(
+        report.outcome,
+        version=f"{environment.engine} {release[1]}" if release else None,
+        gpu=_gpu_model(environment.gpu) if environment.gpu else None,
+        lacks=tuple(gap.kind for gap in gaps),
+        request=tuple(gap.ask for gap in gaps[:REQUEST_LINES]),
+        unread=unread,
+    )
+    if (diagnosis := report.diagnosis) is None:
+        return finding
+    origin = diagnosis.origin
+    useful = (w.action for w in diagnosis.workarounds if w.status != "ineffective")
+    return finding._replace(
+        category=diagnosis.category,
+        signature=diagnosis.signature,
+        signature_title=diagnosis.title if diagnosis.signature else None,
+        component=origin.component,
+        confidence=diagnosis.confidence,
+        fingerprint=report.fingerprint,
+        identifiable=identifiable,
+        origin=_cut(origin.evidence[0].text if origin.evidence else diagnosis.summary),
+        frame=_place(origin) or _place(diagnosis.detected_at or origin),
+        workaround=next(useful, None),
+        day=read_date(diagnosis.time) if re.match(r"\d{4}[-/]", diagnosis.time or "") else None,
+    )
+
+
+def _gpu_model(name: str) -> str:
+    """ "NVIDIA A100-SXM4-80GB" and "A100 80GB PCIe" count as one."""
+    model = re.search(r"\b(?:RTX ?(?:PRO )?A?\d{4}|(?:MI|G[BH]|[ABHLPTV])\d{1,3}[AGSX]?)(?![A-Za-z\d])", name)
+    return model[0] if model else _cut(name.removeprefix("NVIDIA "))
+
+
+def _place(origin: Origin) -> str | None:
+    if origin.kernel:
+        return _cut(origin.kernel)
+    for frame in origin.frames[:1]:
+        file = (frame.file or "").replace("\\", "/").rpartition("/")[2]
+        return _cut(f"{frame.function} ({file})" if file else frame.function)
+    return None
+
+
+def _cut(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"

@@ -1,0 +1,41 @@
+"""Reads a tracker's exports, a record at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from crashlens.triage.case import Case
+from crashlens.triage.exports import json_export
+from crashlens.triage.exports.csv_export import csv_cases, find_header
+from crashlens.triage.exports.opening import READ_ERRORS, open_text
+from crashlens.triage.records import is_issue
+
+_HEAD = 1 << 16
+_TABLE_SUFFIXES = (".csv", ".tsv")
+
+
+def named_as_table(name: str) -> bool:
+    return name.lower().removesuffix(".gz").removesuffix(".zst").endswith(_TABLE_SUFFIXES)
+
+
+def read_export(path: str, name: str) -> Iterator[Case] | None:
+    """The cases of an export that is cited as `name`; None for any other file. Content decides."""
+    try:
+        with open_text(path) as stream:
+            head = stream.read(_HEAD)
+        if head.lstrip()[:1] in ("[", "{") and _holds_issues(path, head):
+            return json_export.json_cases(path, name)
+        # In a file of another name, a line of prose could pass for a header.
+        if header := find_header(head, anywhere=named_as_table(name)):
+            return csv_cases(path, name, header)
+    except READ_ERRORS:
+        pass  # It is then a case of its own, and reading that names the cause.
+    return None
+
+
+def _holds_issues(path: str, head: str) -> bool:
+    if not head.strip("[], \t\r\n"):
+        return True
+    if not head.lstrip("[], \t\r\n").startswith("{"):  # a log line such as "[rank0]: ..."
+        return False
+    with open_text(path) as stream:
+        return any(map(is_issue, islice(json_export.records(stream), 5)))

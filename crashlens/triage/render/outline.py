@@ -1,0 +1,201 @@
+"""Lays a summary out under a maintainer's four questions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from crashlens.report.phrases import count
+from crashlens.triage.gaps import GAPS
+from crashlens.triage.render.blocks import (
+    Bar,
+    Block,
+    Chart,
+    Code,
+    Entry,
+    Heading,
+    History,
+    Link,
+    Paragraph,
+    Span,
+    Strong,
+    Table,
+)
+from crashlens.triage.summary import Cluster, Group, Reference, Summary, Tally
+
+_MOST_NAMED = 12
+_OUTCOMES = {"crash": "crashed", "hang": "hung", "error": "showed an error"}
+
+
+def outline(summary: Summary, most: int) -> Iterator[Block]:
+    """`most` bounds each list."""
+    yield Heading(f"Triage of {count(summary.cases, 'case')}", 1)
+    yield from _overview(summary)
+    if summary.failures.cases:
+        yield from _common(summary, most)
+        yield from _duplicates(summary, most)
+        yield from _unsigned(summary, most)
+    yield from _incomplete(summary, most)
+    if summary.errors:
+        yield Heading("Cases that could not be read")
+        yield from (Entry([error.error], []) for error in summary.errors[:most])
+        yield from _rest(summary.errors, most)
+    if summary.redacted is not None:
+        yield Paragraph([f"Redacted: {count(summary.redacted, 'value')} replaced."])
+
+
+def _overview(summary: Summary) -> Iterator[Block]:
+    outcomes = summary.outcomes
+    kinds = ", ".join(f"{outcomes[name]:,} {word}" for name, word in _OUTCOMES.items() if name in outcomes)
+    text = f" ({kinds}), {summary.with_signature:,} with a signature." if kinds else "."
+    if quiet := outcomes.get("none"):
+        text += f" No failure in {quiet:,}."
+    if summary.errors:
+        text += f" {len(summary.errors):,} could not be read."
+    yield Paragraph([Strong(count(summary.failures.cases, "failure")), text])
+    if summary.failures.versions:
+        yield Paragraph([f"Versions: {_leading(summary.failures.versions, 6)}."])
+    if summary.failures.gpus:
+        yield Paragraph([f"GPUs: {_leading(summary.failures.gpus, 6)}."])
+
+
+def _is_dated(summary: Summary) -> bool:
+    """A few logs that happen to print their year say nothing of the whole archive's course."""
+    return 2 * sum(summary.failures.history) >= summary.failures.cases and summary.failures.trend is not None
+
+
+def _common(summary: Summary, most: int) -> Iterator[Block]:
+    yield Heading("Which failures are most common, and are they rising?")
+    calendar, dated = summary.calendar, _is_dated(summary)
+    if calendar and dated:
+        yield Chart(f"Failures by {calendar.unit}", calendar.periods, summary.failures.history)
+        window = count(calendar.window_days, "day")
+        yield Paragraph([f"A trend compares the {window} up to {calendar.last} with the {window} before."])
+        rising = [group for group in summary.signatures if group.tally.trend == "rising"]
+        for group in rising[:most]:
+            yield Entry([Code(group.name), " is ", _trend(group.tally)], [])
+    else:
+        yield Paragraph(["Too few cases have a date to show trends. An export with createdAt gives them."])
+    for name, groups, limit in (
+        ("Signature", summary.signatures, most),
+        ("Category", summary.categories, len(summary.categories)),
+        ("Component", summary.components, most),
+    ):
+        if groups:
+            yield _table(name, groups[:limit], dated, bool(summary.failures.open))
+            yield from _rest(groups, limit)
+
+
+def _table(name: str, groups: list[Group], dated: bool, with_states: bool) -> Table:
+    header = [
+        name,
+        "Cases",
+        *["Open"] * with_states,
+        *["Trend", "History", "First seen", "Last seen"] * dated,
+    ]
+    rows = []
+    for group in groups:
+        tally = group.tally
+        row: list[Span] = [Code(group.name), Bar(tally.cases, groups[0].tally.cases)]
+        if with_states:
+            row.append(f"{tally.open:,}")
+        if dated:
+            row += [_trend(tally), History(tally.history), tally.first_seen or "", tally.last_seen or ""]
+        rows.append([*row, _leading(tally.versions, 2), _leading(tally.gpus, 2)])
+    return Table([*header, "Versions", "GPUs"], rows)
+
+
+def _trend(tally: Tally) -> Span:
+    if tally.trend is None:
+        return ""
+    text = f"{tally.trend} ({tally.earlier:,} to {tally.recent:,})"
+    return Strong(text, alarming=True) if tally.trend == "rising" else text
+
+
+def _duplicates(summary: Summary, most: int) -> Iterator[Block]:
+    tracked = any(member.state for cluster in summary.clusters for member in cluster.members)
+    yield Heading(f"Which {'open issues' if tracked else 'cases'} are duplicates?")
+    clusters = [cluster for cluster in summary.clusters if cluster.duplicates]
+    clusters.sort(key=lambda cluster: (cluster.original.state != "closed", -len(cluster.duplicates)))
+    total = sum(len(cluster.duplicates) for cluster in clusters)
+    text = f"{count(total, 'duplicate')} in {count(len(clusters), 'cluster')}." if total else "None."
+    if summary.unidentifiable:
+        text += f" Left out as too generic to match: {count(summary.unidentifiable, 'failure')}."
+    yield Paragraph([text])
+    for cluster in clusters[:most]:
+        original = cluster.original
+        cases = [duplicate.case for duplicate in cluster.duplicates]
+        verb = " repeats " if len(cases) == 1 else " repeat "
+        headline = [*_names(cases), verb, _link(original), f" ({original.state})" if original.state else ""]
+        lines = _failure(cluster)
+        if late := [duplicate.case for duplicate in cluster.duplicates if duplicate.after_close]:
+            lines.append(["Opened after it was closed, so check the version: ", *_names(late)])
+        if cluster.workaround:
+            lines.append([f"Workaround: {cluster.workaround}"])
+        yield Entry(headline, lines)
+    yield from _rest(clusters, most)
+
+
+def _unsigned(summary: Summary, most: int) -> Iterator[Block]:
+    yield Heading("Which large clusters have no signature yet?")
+    clusters = [cluster for cluster in summary.clusters if cluster.signature is None]
+    if not clusters:
+        yield Paragraph(["None."])
+        return
+    yield Paragraph(["Start one from a member's text with ", Code("crashlens signatures new"), "."])
+    for cluster in clusters[:most]:
+        tally = cluster.tally
+        lines = _failure(cluster)
+        known = [_leading(tally.versions, 4), _leading(tally.gpus, 3)]
+        if _is_dated(summary) and tally.trend:
+            known.insert(0, f"{tally.first_seen} to {tally.last_seen}, {tally.trend}")
+        if any(known):
+            lines.append(["; ".join(filter(None, known))])
+        yield Entry([Strong(count(tally.cases, "case")), ": ", *_names(cluster.members)], lines)
+    yield from _rest(clusters, most)
+
+
+def _failure(cluster: Cluster) -> list[list[Span]]:
+    place: list[Span] = ["in ", Code(cluster.frame), "; "] if cluster.frame else []
+    known_as = cluster.signature or cluster.category
+    return [[Code(cluster.origin or "")], [*place, f"{known_as}; ", Code(cluster.fingerprint)]]
+
+
+def _incomplete(summary: Summary, most: int) -> Iterator[Block]:
+    yield Heading("Which reports lack what is needed?")
+    kinds = Counter(kind for report in summary.incomplete for kind in report.lacks).most_common()
+    if kinds:
+        yield Table(["Gap", "Reports"], [[GAPS[kind], Bar(cases, kinds[0][1])] for kind, cases in kinds])
+    else:
+        yield Paragraph(["None."])
+    # Reports that lack the same get the same request, which is shown once.
+    requests: dict[tuple[str, ...], list[Reference]] = {}
+    for report in summary.incomplete:
+        requests.setdefault(report.request, []).append(report.case)
+    for request, cases in islice(requests.items(), most):
+        title = f": {cases[0].title}" if len(cases) == 1 and cases[0].title else ""
+        yield Entry(["Ask ", *_names(cases), title], [], request)
+    yield from _rest(list(requests), most)
+    if summary.unread:
+        links = count(sum(len(case.links) for case in summary.unread), "link")
+        names = _names([unread.case for unread in summary.unread])
+        yield Paragraph([f"Images and attachments were not read ({links}), in ", *names, "."])
+
+
+def _link(case: Reference) -> Link:
+    return Link(case.name, case.url, case.title)
+
+
+def _names(cases: list[Reference]) -> list[Span]:
+    spans = [span for case in cases[:_MOST_NAMED] for span in (", ", _link(case))][1:]
+    more = len(cases) - _MOST_NAMED
+    return [*spans, f" and {more:,} more" if more > 0 else ""]
+
+
+def _leading(counts: dict[str, int], most: int) -> str:
+    shown = ", ".join(f"{name} ({cases:,})" for name, cases in islice(counts.items(), most))
+    return f"{shown}, +{len(counts) - most}" if len(counts) > most else shown
+
+
+def _rest(items: Sequence[object], most: int) -> Iterator[Block]:
+    if len(items) > most:
+        yield Paragraph([f"{len(items) - most:,} more are in ", Code("--format json"), "."])

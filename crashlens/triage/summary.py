@@ -1,0 +1,230 @@
+"""Answers a maintainer's questions from the digests. These classes are the JSON summary, field for field."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from crashlens import __version__
+from crashlens.triage.digest import Digest, Finding
+from crashlens.triage.trend import Calendar, Trend, judge, make_calendar
+
+SCHEMA_VERSION = 1
+
+_Failure = tuple[Digest, Finding]
+
+
+@dataclass(frozen=True)
+class Reference:
+    id: str
+    source: str
+    name: str  # the shortest that tells it from the others: "#12", "vllm#12", an entry's id or its path
+    title: str | None
+    state: str | None
+    date: str | None
+    url: str | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    cases: int
+    open: int
+    first_seen: str | None
+    last_seen: str | None
+    earlier: int
+    recent: int
+    trend: Trend | None  # null without dates
+    history: list[int]  # by the calendar's periods
+    versions: dict[str, int]
+    gpus: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str | None
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    case: Reference
+    after_close: bool  # opened after the original was closed: an old version, or a regression
+
+
+@dataclass(frozen=True)
+class Cluster:
+    fingerprint: str
+    origin: str | None
+    frame: str | None
+    category: str | None
+    signature: str | None
+    workaround: str | None
+    tally: Tally
+    original: Reference
+    duplicates: list[Duplicate]  # the members that are not closed, but for the original
+    members: list[Reference]
+
+
+@dataclass(frozen=True)
+class Incomplete:
+    case: Reference
+    lacks: tuple[str, ...]
+    request: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Unread:
+    case: Reference
+    links: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    id: str
+    source: str
+    error: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    schema_version: int
+    tool_version: str
+    cases: int
+    outcomes: dict[str, int]
+    calendar: Calendar | None
+    failures: Tally
+    with_signature: int
+    unidentifiable: int  # failures that are too generic to cluster
+    signatures: list[Group]
+    categories: list[Group]
+    components: list[Group]
+    clusters: list[Cluster]
+    incomplete: list[Incomplete]
+    unread: list[Unread]
+    errors: list[Unreadable]
+    redacted: int | None
+
+
+def summarise(digests: list[Digest], redacted: int | None) -> Summary:
+    read = [(digest, digest.finding) for digest in digests if digest.finding]
+    failures = [(digest, finding) for digest, finding in read if finding.outcome != "none"]
+    calendar = make_calendar([digest.day for digest, _ in read if digest.day])
+    refer = _referrer(digests)
+    by_fingerprint = _group(failures, lambda finding: finding.fingerprint if finding.identifiable else None)
+    # What matters most comes first: reports that cannot be diagnosed at all, then the newest.
+    lacking = [(d, f) for d, f in read if f.lacks and d.issue.state != "closed"]
+    lacking.sort(key=lambda pair: pair[0].day or "", reverse=True)
+    lacking.sort(key=lambda pair: (pair[1].category not in (None, "unknown"), pair[1].lacks == ("version",)))
+
+    def groups(key: Callable[[Finding], str | None], titled: bool = False) -> list[Group]:
+        return [
+            Group(name, members[0][1].signature_title if titled else None, _tally(members, calendar))
+            for name, members in _group(failures, key)
+        ]
+
+    return Summary(
+        schema_version=SCHEMA_VERSION,
+        tool_version=__version__,
+        cases=len(digests),
+        outcomes=_count(finding.outcome for _, finding in read),
+        calendar=calendar,
+        failures=_tally(failures, calendar),
+        with_signature=sum(finding.signature is not None for _, finding in failures),
+        unidentifiable=sum(not finding.identifiable for _, finding in failures),
+        signatures=groups(lambda finding: finding.signature, titled=True),
+        categories=groups(lambda finding: finding.category),
+        components=groups(lambda finding: finding.component),
+        clusters=[_cluster(name, group, calendar, refer) for name, group in by_fingerprint if len(group) > 1],
+        incomplete=[Incomplete(refer(digest), finding.lacks, finding.request) for digest, finding in lacking],
+        unread=[Unread(refer(digest), finding.unread) for digest, finding in read if finding.unread],
+        errors=[Unreadable(digest.id, digest.source, digest.error) for digest in digests if digest.error],
+        redacted=redacted,
+    )
+
+
+def _group(
+    failures: list[_Failure], key: Callable[[Finding], str | None]
+) -> list[tuple[str, list[_Failure]]]:
+    groups = defaultdict(list)
+    for failure in failures:
+        if name := key(failure[1]):
+            groups[name].append(failure)
+    return sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
+
+
+def _count(values: Iterable[str | None]) -> dict[str, int]:
+    return dict(sorted(Counter(filter(None, values)).items(), key=lambda item: (-item[1], item[0])))
+
+
+def _tally(failures: list[_Failure], calendar: Calendar | None) -> Tally:
+    days = [digest.day for digest, _ in failures if digest.day]
+    earlier, recent = calendar.windows(days) if calendar else (0, 0)
+    return Tally(
+        cases=len(failures),
+        open=sum(digest.issue.state == "open" for digest, _ in failures),
+        first_seen=min(days, default=None),
+        last_seen=max(days, default=None),
+        earlier=earlier,
+        recent=recent,
+        trend=judge(earlier, recent) if days and calendar and calendar.window_days else None,
+        history=calendar.history(days) if calendar else [],
+        versions=_count(finding.version for _, finding in failures),
+        gpus=_count(finding.gpu for _, finding in failures),
+    )
+
+
+def _cluster(
+    fingerprint: str, members: list[_Failure], calendar: Calendar | None, refer: Callable[[Digest], Reference]
+) -> Cluster:
+    members = sorted(members, key=lambda member: _age(member[0]))
+    original, finding = min(members, key=lambda member: _standing(member[0]))
+    # A signature may need facts that only some of the reports give.
+    signature = next(iter(_count(member.signature for _, member in members)), None)
+    closed = original.issue.closed if original.issue.state == "closed" else None
+    return Cluster(
+        fingerprint=fingerprint,
+        origin=finding.origin,
+        frame=finding.frame,
+        category=next(iter(_count(member.category for _, member in members))),
+        signature=signature,
+        workaround=next(member.workaround for _, member in members if member.signature == signature),
+        tally=_tally(members, calendar),
+        original=refer(original),
+        duplicates=[
+            Duplicate(refer(digest), bool(closed and (digest.issue.created or "") > closed))
+            for digest, _ in members
+            if digest is not original and digest.issue.state != "closed"
+        ],
+        members=[refer(digest) for digest, _ in members],
+    )
+
+
+def _age(digest: Digest) -> tuple[str, str]:
+    # A log's own date may be far older than its issue, so only the tracker's date and number count.
+    return digest.issue.created or "9999", re.sub(r"\d+", lambda digits: digits[0].zfill(12), digest.id)
+
+
+def _standing(digest: Digest) -> int:
+    """The best original is one that was resolved; the worst, one that was itself closed as a duplicate."""
+    if digest.issue.state != "closed":
+        return 2
+    return {"not_planned": 1, "duplicate": 3}.get(digest.issue.state_reason or "", 0)
+
+
+def _referrer(digests: list[Digest]) -> Callable[[Digest], Reference]:
+    uses = Counter(digest.id for digest in digests)
+
+    def refer(digest: Digest) -> Reference:
+        issue = digest.issue
+        name = (
+            f"#{digest.id}"
+            if digest.source.endswith((f"#{digest.id}", f"/issues/{digest.id}"))
+            else digest.id
+        )
+        if uses[digest.id] > 1:
+            tracked = re.search(r"([^/]+/[^/]+)/issues/(\d+)$", issue.url or "")
+            name = f"{tracked[1]}#{tracked[2]}" if tracked else digest.source
+        return Reference(digest.id, digest.source, name, issue.title, issue.state, digest.day, issue.url)
+
+    return refer

@@ -1,0 +1,127 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import crashlens
+from crashlens.cli.posting import post
+from crashlens.model.errors import InputError
+from crashlens.triage.github import comments
+from crashlens.triage.records import COMMENT_MARKER
+from tests.triage import archive
+
+TARGET = "acme/engine#4"
+WORKFLOW = Path(__file__).parents[2] / "docs" / "answer-issues.yml"
+
+
+@pytest.fixture
+def log(tmp_path):
+    path = tmp_path / "server.log"
+    path.write_text(archive.lost_slot(7))
+    return path
+
+
+@pytest.mark.parametrize("token", ["user-token", "actions-token", "app-token"])
+def test_a_second_post_replaces_the_first(github, log, monkeypatch, token):
+    monkeypatch.setenv("GH_TOKEN", token)
+    post(crashlens.analyze(log), TARGET, yes=True)
+    log.write_text(archive.lost_slot(8))
+    post(crashlens.analyze(log), TARGET, yes=True)
+    [comment] = github.comments[4]
+    assert "slot 8" in comment["body"]
+
+
+def test_the_actions_bot_is_assumed_where_graphql_does_not_answer(github, log, monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", "actions-token")
+    github.script(404, method="POST", path="/graphql")
+    github.comment(4, "github-actions[bot]", f"{COMMENT_MARKER}\nold")
+    post(crashlens.analyze(log), TARGET, yes=True)
+    [comment] = github.comments[4]
+    assert "slot 7" in comment["body"]
+
+
+def test_only_a_comment_with_our_marker_and_our_author_is_replaced(github, log):
+    github.page_limit = 2
+    others = [
+        ("mallory", f"{COMMENT_MARKER}\ncopied"),
+        ("octocat", "by hand"),
+        ("octocat", f"> {COMMENT_MARKER}"),
+    ]
+    for login, text in [*others, ("octocat", f"{COMMENT_MARKER}\nold")]:
+        github.comment(4, login, text)
+    post(crashlens.analyze(log), TARGET, yes=True)
+    *untouched, ours = (comment["body"] for comment in github.comments[4])
+    assert untouched == [text for _, text in others]
+    assert "slot 7" in ours
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_post_without_an_answer_ends_as_one_comment(github, log, monkeypatch, arrived):
+    monkeypatch.setattr(comments.time, "sleep", lambda _: None)
+    github.script(502, method="POST", takes_effect=arrived)
+    post(crashlens.analyze(log), TARGET, yes=True)
+    assert len(github.comments[4]) == 1
+
+
+def test_posting_needs_a_token(github, log, monkeypatch):
+    monkeypatch.delenv("GH_TOKEN")
+    with pytest.raises(InputError, match="GH_TOKEN"):
+        post(crashlens.analyze(log), TARGET, yes=True)
+    assert github.requests == []
+
+
+def test_without_a_terminal_nothing_is_posted(github, cli, log):
+    done = cli("analyze", log, "--post", TARGET, input="y\n")
+    assert done.returncode == 2
+    assert "--yes" in done.stderr
+    assert github.requests == []
+
+
+@pytest.mark.parametrize(("answer", "posted"), [(b"y\n", 1), (b"\n", 0)])
+def test_the_comment_is_shown_redacted_and_the_answer_decides(github, cli, log, answer, posted):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    done = cli("analyze", log, "--post", TARGET, stdin=terminal)
+    os.close(keyboard)
+    os.close(terminal)
+    assert done.returncode == 0
+    assert f"Post this on {TARGET}, as octocat? [y/N]" in done.stderr
+    assert len(github.comments.get(4, [])) == posted
+    for comment in github.comments.get(4, []):
+        assert comment["body"].strip() in done.stderr
+        assert "alice" not in comment["body"]
+
+
+def test_an_issue_is_analysed_from_its_url_with_its_comments(github, cli):
+    github.comment(7, "reporter", f"As text:\n```\n{archive.lost_slot(3)}\n```")
+    report = json.loads(cli("analyze", "https://github.com/acme/engine/issues/7", "--format", "json").stdout)
+    evidence = report["diagnosis"]["origin"]["evidence"][0]
+    assert (evidence["file"], evidence["line"]) == ("comment-1.md", 8)
+
+
+def run_workflow(github, folder, number):
+    """The workflow's own commands, after the one that installs crashlens."""
+    [job] = yaml.safe_load(WORKFLOW.read_text())["jobs"].values()
+    install, answer = (step["run"] for step in job["steps"] if "run" in step)
+    assert "${{" not in install + answer
+    settings = {
+        "ISSUE_URL": f"https://github.com/acme/engine/issues/{number}",
+        "GH_TOKEN": "actions-token",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    subprocess.run(["bash", "-e", "-c", answer], cwd=folder, env=os.environ | settings, check=True)
+    return github.comments.get(number, [])
+
+
+def test_the_workflow_answers_only_when_sure(github, tmp_path):
+    error = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total capacity of 79.15 GiB of which 1.10 GiB is free."
+    log = archive.traceback(error, ("layers/linear.py", "create_weights", "weight = torch.empty(size)"))
+    github.issues.append(archive.rest_issue(10, "open", "2025-07-01", "$(touch ran)", archive.body(log)))
+    assert run_workflow(github, tmp_path, 5) == []
+    [comment] = run_workflow(github, tmp_path, 10)
+    assert "out of memory" in comment["body"]
+    assert not (tmp_path / "ran").exists()
