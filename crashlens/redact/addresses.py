@@ -8,6 +8,7 @@ _VERSIONED = (
     r"(?:version|\bver|cudnn|cublas|cufft|curand|cusolver|cusparse|nccl|tensorrt|nvidia|opencv|cann|rocm"
     r"|driver|ofed|firmware|kernel|wsl)"
 )
+_HIGHEST_MAJOR, _HIGHEST_MINOR = 30, 20  # of the four-part versions that libraries use
 
 
 def _is_ipv4(match: re.Match[str]) -> bool:
@@ -23,10 +24,15 @@ def _is_ipv4(match: re.Match[str]) -> bool:
         return True
     if re.match(r"\+\w|\.(?:post|dev|rc|dist-)|-(?:py|cp)\d|-microsoft", after):
         return False
+    if first > _HIGHEST_MAJOR:
+        return not before.endswith("==")
     if re.search(rf"(?:[=<>~!]=|\.so\.|{_VERSIONED}[\w.-]{{0,30}}(?: version)?[\s:='\"(|/]*)$", before):
         return False
-    # Few versions begin with a larger number, and hardly any address with a smaller one but resolvers'.
-    return first >= 10 or bool(re.search(r"(?:\bto|from|at|via|dns|nameserver|server)\W{1,3}$", before))
+    if first != 10 and re.fullmatch(r"(?:\[\w+\] )?[a-z][\w.-]* {2,}", before):  # A row of `pip list`.
+        return False
+    if re.search(r"\b(?:to|from|at|via|dns|nameserver|server)\W{1,3}$", before):
+        return True
+    return first == 10 or max(map(int, parts[1:3])) > _HIGHEST_MINOR or first > 13  # CUDA's go up to 13.
 
 
 def _is_ipv6(match: re.Match[str]) -> bool:

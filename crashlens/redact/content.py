@@ -10,6 +10,7 @@ _TEXT_KEYS = (
     r"|messages|documents|image_data|audio_data|system"
 )
 _ID_KEYS = r"(?:[a-z_]{1,24}_)?(?:token|input|output|fill)_ids|prompt|input"
+_LABELS = r"(?:Prompt|PROMPT|Generated text|User (?:prompt|input|message)|Request body)"  # no quotes follow
 _IS = r"""\\?["']?(?:: ?|=| = )"""
 # To the closing quote, or the line's end where it was cut. SGLang shortens a long one to 'start' ... 'end'.
 _SINGLE = r"(?:[^'\\\n]|\\.|' \.\.\. ')*+"
@@ -27,6 +28,11 @@ _RULES = (
         "prompt",
         ("_ids", "prompt", "input"),
         rf"(?<![\w-])(?:{_ID_KEYS}){_IS}[\[(]{{1,2}}+(\d(?:[\d, .]|\], ?\[)*+)",
+    ),
+    Rule(
+        "prompt",
+        ("prompt: ", "generated text: ", "user input: ", "user message: ", "request body: "),
+        rf"""(?:^|(?<=[\])] ))[ \t]{{0,16}}{_LABELS}: (?!['"]|None\b)(.++)""",
     ),
     Rule("local", ('"repr"',), rf'"repr": ?"({_DOUBLE})'),
     # A line of `py-spy dump --locals` that is quoted without its heading.

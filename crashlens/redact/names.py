@@ -13,7 +13,7 @@ _ORDINARY = frozenset(
     logs log test tests work workspace code src lib bin tmp opt engine scheduler prefill decode kernel error
     warning info debug config conda miniconda3 anaconda3 venv huggingface transformers flashinfer deepseek
     qwen llama str int self args the and not is to with name address port http https tcp eth0 memory serve
-    inference
+    inference line pid tid string bucket
     """.split()  # noqa: SIM905
 )
 # Where engines, libraries and models are published.
@@ -25,7 +25,7 @@ _PUBLIC = tuple(
     vllm.ai sglang.ai sglang.io lmsys.org ray.io flashinfer.ai kvcache.ai triton-lang.org openai.com
     pydantic.dev numpy.org kubernetes.io k8s.io docker.com docker.io ghcr.io quay.io schedmd.com kernel.org
     gnu.org sourceware.org llvm.org man7.org open-mpi.org hiascend.com arxiv.org stackoverflow.com
-    apache.org ubuntu.com debian.org anaconda.org astral.sh w3.org
+    apache.org ubuntu.com debian.org anaconda.org astral.sh w3.org pypa.io pytest.org
     """.split()  # noqa: SIM905
 )
 PRIVATE_DOMAINS = frozenset({"internal", "local", "localdomain", "lan", "corp", "svc", "intranet", "cluster"})

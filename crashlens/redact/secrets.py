@@ -45,7 +45,9 @@ def is_secret_name(name: str) -> bool:
     if _SECRET_WORDS.intersection(words) or last.endswith(_SECRET_ENDINGS):
         return True
     if last == "token":
-        return before not in _MODEL_TOKENS
+        return (
+            before not in _MODEL_TOKENS and before != "from" and not {"max", "min", "num"}.intersection(words)
+        )
     if last in ("key", "keys"):
         return before in _KEY_KINDS or (last == "key" and bool(before) and name.isupper())
     if last in ("pass", "pwd", "pat", "dsn", "auth"):
@@ -55,7 +57,7 @@ def is_secret_name(name: str) -> bool:
 
 def is_secret_value(value: str) -> bool:
     """False for what only says that there is no secret, or where it is kept."""
-    if re.fullmatch(r"\$\{?[A-Z_][A-Z0-9_]*+(?::?\?)?\}?|\$\(.*|<[\w -]*+>?|[*.x?{]+", value):
+    if re.fullmatch(r"\$\{?[A-Z_][A-Z0-9_]*+(?::?\?)?\}?|\$\(.*|\{\w+\}|<[\w -]*+>?|[*.x?{]+", value):
         return False
     return bool(value) and value.lower() not in _EMPTY
 
@@ -119,6 +121,7 @@ _VALUE = (
     r"""\[?b?(?:\\"([^"\\\n]*+)|"((?:[^"\\\n]|\\.)*+)|'((?:[^'\\\n]|\\.)*+)"""
     r"""|(?P<bare>(?:[^\s'"`,;&]|[,;&](?![\w-]{1,40}+[=:]))++))"""  # up to the next `,name=`
 )
+_SCHEME = r"(?i:bearer|basic|token) "
 # vLLM takes several keys, as `--api-key A B`, and prints them as a list.
 _NEXT_ARGUMENT = r" (?=\S{0,99}\d)(\w[\w+=-]{5,}+)(?!\S)"
 _NEXT_ITEM = r"""['"], ?['"]([^\s'"]++)(?=['"][,\]])"""
@@ -144,7 +147,10 @@ def _named(text: str) -> Iterator[Span]:
             end = start + len(found["bare"].rstrip(",;&)]}\\"))
             if not _is_bare_secret(match, link, text[start:end], text[end : end + 1]):
                 continue
-        if not is_secret_value(text[start:end]):
+        elif scheme := _pattern(_SCHEME).match(text, start, end):
+            start = scheme.end()
+        # A bare "token" that is short is the model's.
+        if not is_secret_value(text[start:end]) or (match[0][:5] == name == "token" and end - start < 8):
             continue
         yield Span(start, end, "secret")
         several = name.lower().replace("_", "-").endswith("api-key") and match["dashes"] and not link
@@ -161,7 +167,9 @@ def _is_bare_secret(match: re.Match[str], link: str, value: str, after: str) -> 
         return True
     if re.match(r"=|[\w.]+[(\[]|(?:self|args|config|os|envs)\.", value) or value == name.rpartition(".")[2]:
         return False
-    if name.lower() == "token" and (len(value) < 8 or value.replace(".", "").isdigit()):
+    if re.fullmatch(r"[a-z]+(?:_[a-z]+)*_(?:key|token)|[A-Z_]+_(?:KEY|TOKEN)", value):  # another variable
+        return False
+    if name.lower().endswith("token") and value.replace(".", "").isdigit():
         return False
     word = value.isalpha() and (value.islower() or value.istitle()) and len(value) < 16
     return not (link == ":" and word and after == " ")

@@ -93,8 +93,7 @@ def who(origin: Origin) -> str:
     process = origin.process
     numbers = origin.ranks or ([] if origin.rank is None else [origin.rank])
     if len(numbers) > 1:
-        first = "" if origin.rank is None else f", first rank {origin.rank}"
-        return capital(ranks(numbers)) + (first or " alike")
+        return capital(ranks(numbers)) + (" alike" if origin.rank is None else "")
     name = capital(ranks(numbers))
     if process.label:
         name = f"{name} ({process.label})" if name else process.label
@@ -110,10 +109,33 @@ def speaker(symptom: Symptom) -> str:
 
 
 def frame(shown: Frame, *, short: bool = False) -> str:
-    file = shown.file
-    if file and short:
-        file = "/".join(file.rpartition("-packages/")[2].split("/")[-2:])
-    return f"{shown.function} ({place(file, shown.line)})" if file else shown.function
+    function, file = shown.function, shown.file
+    if short:
+        function = symbol(function)
+        file = file and "/".join(file.rpartition("-packages/")[2].split("/")[-2:])
+    return f"{function} ({place(file, shown.line)})" if file else function
+
+
+def symbol(name: str, length: int = 56) -> str:
+    """A long C++ name without its parameters and template arguments, then without its outer namespaces."""
+    if len(name) <= length:
+        return name
+    bare = name.removeprefix("void ").replace("(anonymous namespace)::", "")
+    bare = bare[:1] + re.split(r"[<(]", bare[1:], maxsplit=1)[0]
+    while len(bare) > length and "::" in bare:
+        bare = bare.partition("::")[2]
+    return bare
+
+
+def main_frame(frames: Sequence[Frame]) -> Frame:
+    """The one to show where there is room for one: the innermost that is not Python's or PyTorch's own."""
+    library = r"(?:^|/)(?:torch|triton)/|/python3[\d.]*/(?!.*-packages/)|^<frozen|(?:^|/)lib(?:c|c10\w*|pthread)[.-]"
+    return next((f for f in frames[:12] if f.file and not re.search(library, f.file[-300:])), frames[0])
+
+
+def brief(text: str) -> str:
+    """A quoted line with its long paths cut, which would crowd out the message."""
+    return re.sub(r"(?<![\w.:/~-])/(?:[\w.@+-]++/){3,}+", ".../", text.strip()[:2000])
 
 
 def stack(frames: Sequence[Frame]) -> list[str]:
@@ -130,8 +152,8 @@ def engine(environment: Environment) -> str:
         return ""
     version = environment.versions.get(name)
     text = f"{ENGINES.get(name, name)} {version or '(version not shown)'}"
-    if name != "ktransformers" and (inside := environment.versions.get("ktransformers")):
-        text += f" with KTransformers {inside}"
+    if name != "ktransformers" and "ktransformers" in environment.versions:
+        text += f" with KTransformers {environment.versions['ktransformers']}".rstrip()
     return text
 
 
@@ -210,7 +232,9 @@ def input_file(file: InputFile) -> str:
 
 def environment_rows(environment: Environment) -> list[tuple[str, str]]:
     others = [
-        (ENGINES.get(name, name), v) for name, v in environment.versions.items() if name != environment.engine
+        (ENGINES.get(name, name), v or "version not shown")
+        for name, v in environment.versions.items()
+        if name != environment.engine
     ]
     name = environment.engine or ""
     rows = [

@@ -1,12 +1,14 @@
 """Lays text out in a terminal: a column of labels, wrapped text, and citations at the right edge."""
 
 import os
+import re
 from typing import IO
 
 from crashlens.report.escape import terminal_text
 from crashlens.report.phrases import command_lines
 
 _INDENT = 12
+_GLUE = "\0"  # stands for a space at which no line may break; cleaned text never holds one
 _PIPED_WIDTH, _NARROWEST, _WIDEST = 80, 50, 110
 
 Piece = tuple[str, str]  # text, and its style in rich's words
@@ -17,7 +19,11 @@ def cells(text: str) -> int:
         return len(text)
     from rich.cells import cell_len
 
-    return cell_len(text)
+    return cell_len(text.replace(_GLUE, " "))
+
+
+def _unbreakable(match: re.Match[str]) -> str:
+    return match[0].replace(" ", _GLUE) if len(match[0]) <= 52 else match[0]
 
 
 def _head(text: str, width: int) -> str:
@@ -94,12 +100,19 @@ class Screen:
         lead: Piece = ("", ""),
         hang: int = 0,
         most: int | None = None,
+        tight: bool = False,
     ) -> None:
-        """Wrapped text. `lead` opens it in a style of its own; past `most` lines it is cut."""
+        """Wrapped text. `lead` opens it in a style of its own. Past `most` lines it is cut, and if `tight`,
+        short enough for the citation to share the last line."""
         if not (text or lead[0]):
             return
         opening = self.clean(lead[0])
-        lines = wrap(opening + self.clean(text), self.room, hang, most)
+        # A short command in backticks stays on one line, so that it can be copied.
+        joined = re.sub(r"`[^`]*+`?", _unbreakable, self.clean(text))
+        lines = [line.replace(_GLUE, " ") for line in wrap(opening + joined, self.room, hang, most)]
+        free = self.room - hang - cells(self.clean(cite)) - 2
+        if tight and len(lines) == most and 16 < free < cells(lines[-1]):
+            lines[-1] = _head(lines[-1], free - 3).rstrip() + "..."
         split = len(opening) if lines[0].startswith(opening) else 0
         self._add([(lines[0][:split], lead[1]), (lines[0][split:], style)])
         for line in lines[1:]:

@@ -208,7 +208,9 @@ class Sections:
             self._text(phrases.who(origin)),
             time and f"at {self._text(time)}",
             origin.kernel and f"kernel {self._code(origin.kernel)}",
-            f"in {self._code(phrases.frame(origin.frames[0], short=True))}" if origin.frames else "",
+            f"in {self._code(phrases.frame(phrases.main_frame(origin.frames), short=True))}"
+            if origin.frames
+            else "",
         ]
         opening = f"**{label}:** {', '.join(filter(None, parts))}".rstrip()
         return [

@@ -81,7 +81,7 @@ class _Layout:
                 screen.say("Not in these files.")
             self._notes("", origin.notes, 3)
             if origin.kernel:
-                screen.say(f"Kernel {origin.kernel}", hang=2, most=self._limit(2))
+                self._kernel(origin.kernel)
             shown = [(e.file, e.line) for e in (detection.evidence if detection else [])]
             shown += [(symptom.file, symptom.line) for symptom in self.report.symptoms[:3]]
             for evidence in origin.evidence[:1]:
@@ -103,69 +103,87 @@ class _Layout:
     def _place(self, origin: Origin, time: str | None, style: str) -> None:
         screen = self.screen
         screen.say(phrases.capital(", ".join(filter(None, [phrases.who(origin), time and f"at {time}"]))))
-        quoted = self._first(origin.evidence, 2)
+        # Further evidence is mostly the same fault, seen by another tool.
+        quoted = self._first(origin.evidence, 1)
         for index, evidence in enumerate(quoted):
+            text = evidence.text if self.verbose or len(evidence.text) < 200 else phrases.brief(evidence.text)
             cite = place(evidence.file, evidence.line)
-            screen.quote(
-                evidence.text, cite, style="" if index else style, most=self._limit(2 if index else 4)
-            )
-        if origin.kernel and not any(origin.kernel in evidence.text for evidence in quoted):
-            screen.say(f"Kernel {origin.kernel}", hang=2, most=self._limit(2))
-        for index, frame in enumerate(self._first(origin.frames, 1)):
-            if self.verbose or not any(f"{frame.function} (" in evidence.text for evidence in quoted):
-                text = f"{'from' if index else 'in'} {phrases.frame(frame, short=not self.verbose)}"
-                screen.say(text + (f": {frame.code}" if frame.code else ""), hang=2, most=self._limit(2))
-        self._notes("", origin.notes, 2)
+            screen.quote(text, cite, style="" if index else style, most=self._limit(4))
+        if origin.kernel and not any(origin.kernel in evidence.text[:200] for evidence in quoted):
+            self._kernel(origin.kernel)
+        if self.verbose:
+            for index, frame in enumerate(origin.frames):
+                self._frame("from" if index else "in", frame)
+        elif origin.frames:
+            self.folded |= len(origin.frames) > 1
+            frame = phrases.main_frame(origin.frames)
+            if not any(f"{frame.function} (" in evidence.text for evidence in quoted):
+                self._frame("in", frame)
+        self._notes("", origin.notes, 3)
+
+    def _kernel(self, name: str) -> None:
+        self.screen.say(
+            f"Kernel {name if self.verbose else phrases.symbol(name)}", hang=2, most=self._limit(2)
+        )
+
+    def _frame(self, word: str, frame: Frame) -> None:
+        text = f"{word} {phrases.frame(frame, short=not self.verbose)}"
+        self.screen.say(text + (f": {frame.code}" if frame.code else ""), hang=2, most=self._limit(2))
 
     def _groups(self) -> None:
         screen, groups = self.screen, self.report.ranks.groups
         screen.label("Ranks")
         # Whatever is folded, the suspects stay, and then the largest groups.
+        most = 5 if len(groups) == 5 else 4
         ranked = sorted(groups, key=lambda g: (not g.suspect, -len(g.ranks) - len(g.pids)))
-        kept = {id(group) for group in self._first(ranked, 4)}
+        kept = {id(group) for group in self._first(ranked, most)}
         shown = [group for group in groups if id(group) in kept]
-        rows = [[screen.clean(cell) for cell in self._row(group)] for group in shown]
+        frames = {group.frame for group in groups}
+        shared = groups[0].frame if len(frames) == 1 and len(groups) > 1 else None
+        several_hosts = len({host for group in groups for host in group.hosts}) > 1
+        rows = [self._row(group, several_hosts, with_frame=not shared) for group in shown]
         widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
         aligned = sum(width + 2 for width in widths if width) - 2 <= screen.room
         for group, row in zip(shown, rows, strict=True):
-            style = "bold" if group.suspect else ""
-            cite = place(group.evidence.file, group.evidence.line) if group.evidence else ""
-            padded = [
-                cell + " " * (width - cells(cell)) for cell, width in zip(row, widths, strict=True) if width
-            ]
             if aligned:
-                screen.say("  ".join(padded), cite if group.suspect or self.verbose else "", style=style)
+                text = "  ".join(c + " " * (w - cells(c)) for c, w in zip(row, widths, strict=True) if w)
             else:
-                who = f"{row[0]} {row[1]}".strip()
-                text = f"{who}: {', '.join(filter(None, row[2:]))}"
-                screen.say(
-                    text,
-                    cite if group.suspect or self.verbose else "",
-                    style=style,
-                    hang=2,
-                    most=self._limit(3),
-                )
-        self._rest(groups, 4, "group")
+                text = f"{' '.join(row[:2]).strip()}: {', '.join(filter(None, row[2:]))}"
+            cite = place(group.evidence.file, group.evidence.line) if group.evidence else ""
+            # A citation is not worth a line of its own here: the origin has the one that matters.
+            fits = cells(text.rstrip()) + cells(cite) + 2 <= screen.room
+            style = "bold" if group.suspect else ""
+            screen.say(text, cite if fits or self.verbose else "", style=style, hang=2, most=self._limit(3))
+        self._rest(groups, most, "group")
+        if shared:
+            screen.say(f"All are in {shared}", hang=2, most=self._limit(2))
 
-    def _row(self, group: RankGroup) -> list[str]:
-        hosts = group.hosts
-        where = phrases.count(len(hosts), "host") if len(hosts) > 2 and not self.verbose else ", ".join(hosts)
-        if len({host for other in self.report.ranks.groups for host in other.hosts}) < 2:
-            where = ""  # The origin's line names the one host.
-        details = [group.frame, group.kernel, group.position, group.state]
-        return [phrases.members(group, self._limit(3)), where and f"on {where}", *(d or "" for d in details)]
+    def _row(self, group: RankGroup, with_hosts: bool, with_frame: bool) -> list[str]:
+        hosts = ", ".join(group.hosts)
+        if len(group.hosts) > 1 and len(hosts) > 24 and not self.verbose:
+            hosts = phrases.count(len(group.hosts), "host")
+        names = [group.frame if with_frame else None, group.kernel]
+        row = [
+            phrases.members(group, self._limit(3)),
+            f"on {hosts}" if hosts and with_hosts else "",
+            *(name and (name if self.verbose else phrases.symbol(name, 40)) for name in names),
+            group.position,
+            group.state,
+        ]
+        return [self.screen.clean(cell or "") for cell in row]
 
     def _errors(self, label: str, errors: Sequence[Symptom], most: int) -> None:
         screen = self.screen
         screen.label(label)
         for error in self._first(errors, most):
             speaker = phrases.cut(phrases.speaker(error), 32)
-            lead = ", ".join(filter(None, [speaker, f"{error.count:,} times" if error.count > 1 else ""]))
+            times = f"{error.count:,} times" if error.count > max(len(error.ranks), 1) else ""
+            lead = ", ".join(filter(None, [speaker, times]))
+            text = error.text.strip() if self.verbose else phrases.brief(error.text)
             cite = place(error.file, error.line)
-            text = error.text.strip()
-            if not self.verbose:  # Two lines at most, with the citation on the second.
-                text = phrases.cut(text, max(2 * screen.room - len(lead) - len(cite) - 20, 40))
-            screen.say(text, cite, lead=(f"{lead} > " if lead else "> ", "dim"), hang=2, most=self._limit(2))
+            screen.say(
+                text, cite, lead=(f"{lead} > ".lstrip(), "dim"), hang=2, most=self._limit(2), tight=True
+            )
         if not self.verbose and len(errors) > most:
             lines = sum(error.count for error in errors[most:])
             screen.say(f"and {len(errors) - most:,} more, in {phrases.count(lines, 'line')}", style="dim")

@@ -13,7 +13,11 @@ def _entry(role, rank, offset, line, text, label=None):
 
 def _hang(ranks=8, engine="sglang"):
     others = [rank for rank in range(ranks) if rank != 5]
-    evidence = {"file": "gpu-node-0/pid4105/cuda-gdb.txt", "line": 12, "text": "0 - 0 Active finalizeKernelVecLoad()"}
+    evidence = {
+        "file": "gpu-node-0/pid4105/cuda-gdb.txt",
+        "line": 12,
+        "text": "0 - 0 Active finalizeKernelVecLoad()",
+    }
     timeout = "Watchdog timeout (self.watchdog_timeout=300)"
     return Report.model_validate({
         "outcome": "hang",
