@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import IO, TypeVar
 
-from crashlens.model.report import Diagnosis, Note, Origin, RankGroup, Report, Symptom
+from crashlens.model.report import Diagnosis, Frame, Note, Origin, RankGroup, Report, Symptom
 from crashlens.report import phrases
 from crashlens.report.phrases import place
 from crashlens.report.screen import Screen, cells
