@@ -117,11 +117,17 @@ def _is_named(name: str, named: set[str]) -> bool:
     )
 
 
+def _told(fact: Fact | None) -> str | None:
+    if fact is None:
+        return None
+    return "not set" if fact.value is None else shown(fact.value)
+
+
 def _difference(name: str, bad: Fact | None, good: Fact | None, implicated: bool) -> Difference:
     return Difference(
         name=name,
-        value=shown(bad.value) if bad else None,
-        baseline=shown(good.value) if good else None,
+        value=_told(bad),
+        baseline=_told(good),
         implicated=implicated,
         file=bad.file if bad else None,
         line=(bad.line or None) if bad else None,

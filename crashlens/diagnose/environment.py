@@ -20,6 +20,8 @@ def describe(index: FactIndex) -> Environment:
         for fact in index
         if fact.name.startswith("version.") and fact.value
     }
+    if engine == "sglang" and index.value("ktransformers"):
+        versions.setdefault("ktransformers", "")  # in use, though it prints no version
     sizes = {short: _count(index, name) for short, name in _PARALLELISM.items()}
     return Environment(
         engine=engine,

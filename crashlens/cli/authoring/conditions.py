@@ -12,6 +12,9 @@ from crashlens.redact import Redactor
 _VARIABLE = re.compile(
     r"redacted-\w+-\d+|(?<![\w/])~?(?:/[\w.+@-]+){2,}/?|\b0x[0-9a-fA-F]+|\b[0-9a-f-]{12,}\b|(?<![A-Za-z\d])\d[\w.]*"
 )
+_PLUMBING = re.compile(
+    r"python[\d.]+/(?!\w+-packages)|torch/(?:nn/modules|utils|_ops|_dynamo)|libc\.so|<frozen "
+)
 _PLACEHOLDER = re.compile(r"redacted-\w+-\d+")
 _SPECIAL = re.compile(r"([\\.^$*+?{}\[\]|()])")
 _LONGEST = 140
@@ -25,28 +28,24 @@ def headline(origin: Event, redactor: Redactor) -> str:
         where = origin.kernel or next((frame.function for frame in _frames(origin)), "a collective")
         return redactor.text(f"Stall in {where}")[:_LONGEST_TITLE]
     text = " ".join(_VARIABLE.sub("...", _message(origin, redactor)).split())
-    text = "".join(c for c in text if c.isprintable())
-    return (
-        text
-        if len(text) <= _LONGEST_TITLE
-        else text[:_LONGEST_TITLE].rpartition(" ")[0] or text[:_LONGEST_TITLE]
-    )
+    return _cut("".join(c for c in text if c.isprintable()), _LONGEST_TITLE)
 
 
 def conditions_for(origin: Event, examination: Examination, redactor: Redactor) -> Iterator[dict[str, Any]]:
     """Event tests to try, the most general first."""
-    text = _message(origin, redactor)[:_LONGEST]
+    text = _cut(_message(origin, redactor), _LONGEST)
     message = None if origin.kind in _SAMPLES else _pattern(text, _VARIABLE)
     diagnosis = examination.report.diagnosis
     blamed = [frame.function for frame in diagnosis.origin.frames[:1]] if diagnosis else []
-    frames = sorted(_frames(origin), key=lambda frame: frame.function not in blamed)
-    frame = next(filter(None, (_frame_pattern(one, redactor) for one in frames[:8])), None)
+    frames = sorted(_frames(origin), key=lambda one: (_is_plumbing(one), one.function not in blamed))
+    frame, *outer = [*filter(None, (_frame_pattern(one, redactor) for one in frames[:4])), None]
     kernel = origin.kernel and _pattern(re.split(r"[<(]", redactor.text(origin.kernel))[0], _PLACEHOLDER)
 
     marks = {"message": message, "frame": frame, "kernel": kernel}
     choices = [marks, marks | {"frame": None}]
     if message and len(message) > 5 * _SHORTEST and not (diagnosis and diagnosis.signature):
         choices.reverse()  # A long message is mark enough, and outlives a refactoring.
+    choices += [marks | {"frame": other} for other in outer[:2]]
     if origin.kind not in _SAMPLES:
         choices.append(marks | {"message": _pattern(text, _PLACEHOLDER)})
     tried = []
@@ -61,6 +60,14 @@ def conditions_for(origin: Event, examination: Examination, redactor: Redactor) 
 
 def _message(origin: Event, redactor: Redactor) -> str:
     return redactor.text(origin.text[:4000]).strip().partition("\n")[0]
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length + 1].rpartition(" ")[0] or text[:length]
+
+
+def _is_plumbing(frame: Frame) -> bool:
+    return _PLUMBING.search(frame.file or "") is not None
 
 
 def _frames(origin: Event) -> list[Frame]:

@@ -60,9 +60,10 @@ def _best_command(offers: list[Offer], facts: FactIndex) -> str | None:
     if not isinstance(line, str):
         return None
     for offer in useful:
-        # A general remedy is no stand-in for a specific one that takes more than a flag.
-        if offer.signature is not useful[0].signature:
-            break
+        # Where the best takes more than a flag, a guess or a special case is no stand-in for it.
+        doubtful = offer.remedy.status == "untested" or offer.remedy.action.startswith(("If ", "For ", "On "))
+        if doubtful and offer is not useful[0]:
+            continue
         if not (offer.changes_something and offer.computable):
             continue
         command = rewrite(line, offer.settings, offer.removals, facts)

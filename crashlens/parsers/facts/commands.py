@@ -33,6 +33,7 @@ _PROGRAM = re.compile(
 _CONTINUED = re.compile(r"\\\s*(?:#.*)?$")
 _FLAG_LINE = re.compile(r"\s*--[a-z]")
 _NOT_RUN = re.compile(r"(?i)(?:usage|example|e\.g\.|pkill|grep)\W[^:]{0,20}$|^\s*#\s*$")
+_ADVISED = re.compile(r"(?i)\b(?:please|try|instead|consider|recommended|you can)\b")
 _MODEL_LIKE = re.compile(r"[/\d\0]")
 _IMAGE_VERSION = re.compile(r"(vllm/vllm-openai|lmsysorg/sglang):v(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)")
 _MAX_LINES = 200
@@ -81,7 +82,8 @@ def _read(page: Page, index: int, entry: re.Match[str]) -> _Found | None:
     after, last = _rest(page, index, entry.start())
     program = _PROGRAM.search(before, max(0, len(before) - 420))
     lead, name = (before[: program.start()], program[0]) if program else (before, "")
-    if _NOT_RUN.search(lead[-60:]):
+    advised = page.lines[index].nature == "output" and _ADVISED.search(lead[-120:])
+    if advised or _NOT_RUN.search(lead[-60:]):
         return None
     words, left = shell.split(name + after.partition("**")[0])
     launch = read_launch(_wrappers(lead) + words)

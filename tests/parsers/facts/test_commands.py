@@ -35,6 +35,7 @@ def test_launch_commands(values, text, engine, command):
     "text",
     [
         "When I run vllm serve from the master node it fails.",
+        "WARNING 07-01 10:11:23 [main.py:1] Please use `vllm serve org/m --port 1`.",
         "usage: vllm serve [model_tag] --help",
         '  File "/x/sglang/launch_server.py", line 14, in <module>',
         "./entry.sh: line 4: 28 Killed python3 -m sglang.launch_server --port ...",
