@@ -19,12 +19,13 @@ _TRACE = re.compile(
     r"|frame #\d{1,3}: "
 )
 _FRAME_HEAD = re.compile(r'\s*File "[^"]{0,500}", line \d+,? in [\w<>.]+')
+_PYTHON_FILE = re.compile(r'(?:\.pyx?|>)", line')
 _RAISED = re.compile(
     r"(?<![\w.(])(?<!raise )(?<!except )(?:[a-z_]\w{0,40}\.){0,8}"
     r"(?:[A-Z]\w{0,60})?(?:Error|Exception|Interrupt|Exit)(?:\(\w{1,60}\))?(?::\s|\s*$)"
 )
 _PADDING = re.compile(r"(?<=\S) {24,}(?=[^\s|^~│])")
-_ESCAPED_BREAK = re.compile(r"\\{1,4}n")
+_ESCAPED_BREAK = re.compile(r"(\\{1,4}n) {0,8}File ")
 _ESCAPED_QUOTE = re.compile(r"""\\{1,7}(["'])""")
 
 
@@ -49,8 +50,10 @@ def next_record(text: str) -> int:
 
 def split_message(text: str) -> list[str] | None:
     """The lines of a traceback that has lost its line ends; None where the text is one line."""
-    if "\\n" in text and ("Traceback (most" in text or ", line " in text) and "File " in text:
-        return _ESCAPED_BREAK.split(_ESCAPED_QUOTE.sub(r"\1", text))
+    if "\\n" in text and (escaped := _ESCAPED_BREAK.search(text)):
+        # A source line in the traceback may hold a `\n` of its own, escaped once more.
+        parts = re.split(r"(?<!\\)" + re.escape(escaped[1]), text)
+        return [_ESCAPED_QUOTE.sub(r"\1", part) for part in parts]
     if len(text) > 200 and "                        " in text and "|" not in text:
         parts = _PADDING.split(text)  # The terminal padded each line to its width.
         if len(parts) > 1:
@@ -81,7 +84,7 @@ def _split_frame(text: str) -> list[str]:
     frame, rest = "  " + head[0].lstrip(), text[head.end() :].strip()
     if not rest:
         return [frame]
-    if "line 0, in" in frame:  # a native symbol, with its arguments
+    if not _PYTHON_FILE.search(frame) or "line 0, in" in frame:  # a native symbol, with its arguments
         return [text.rstrip()]
     raised = _RAISED.search(rest)
     if raised is None:

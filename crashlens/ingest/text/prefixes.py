@@ -24,7 +24,7 @@ _LEVEL = f"(?P<level>{_WORDS})"
 _INITIALS = "TDINSWECF"
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?"
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|(?:\d\d[-/])?\d\d[-/]\d\d)"
-_STAMP = rf"(?P<stamp>{_DATE}[T _-]{_CLOCK}(?:Z|[+-]\d\d:?\d\d)?)"
+_STAMP = rf"(?P<stamp>{_DATE}[T _-]{_CLOCK}(?:Z|[+-]\d\d:?\d\d| [+-]\d{4})?)"
 _AXES = r"(?P<axes>(?:ATTN_CP|MOE_DP|[A-Z]{1,2}P)\d{1,6}(?: (?:ATTN_CP|MOE_DP|[A-Z]{1,2}P)\d{1,6}){0,7})"
 _SOURCE = r"[\w./<>-]{1,160}:\d{1,6}"
 _HOST = r"(?P<host>[A-Za-z0-9][\w.-]{0,79})"
@@ -53,7 +53,8 @@ _SHAPES = (
     _Shape("(", r"\((?P<label>raylet|gcs_server|autoscaler)(?:, ip=(?P<host>[^)\s]{1,45})| \+\w{1,12})?\) "),
     _Shape(
         _INITIALS,
-        rf"{_LEVEL} {{1,4}}(?P<stamp>(?:\d\d-)?\d\d-\d\d {_CLOCK})(?: \[?{_SOURCE}\]| - [\d:]{{7,9}} -)?(?: |$)",
+        rf"{_LEVEL} {{1,4}}(?P<stamp>(?:\d\d-)?\d\d-\d\d {_CLOCK})(?: \[?{_SOURCE}\]"
+        rf"| - [\d:]{{7,9}} -)?(?: |$)",
     ),
     _Shape("[", rf"\[(?=.{{19,29}}Z\]){_STAMP}\](?: |$)", own=False, needs="Z]"),  # Buildkite
     _Shape("[", r"\[rank(?P<rank>\d{1,6})\]:? ?", needs="[rank"),
@@ -103,7 +104,7 @@ _SHAPES = (
 _FIELDS = (
     _Shape(
         _ALNUM + "-|[ \t",
-        rf"[-| \t]{{0,3}}(?:(?:[\w.]{{1,80}}|\[[\w.:/ -]{{1,80}}\])(?: - | \| | )){{0,2}}?"
+        rf"[-| \t]{{0,3}}(?:(?:[\w.]{{1,80}}|\[[\w.:/ -]{{1,80}}\])(?: - | \| |:? )){{0,2}}?"
         rf"(?:{_LEVEL}(?: {{0,8}}[-|] |:? {{1,8}}|$)|\[(?P<level2>{_WORDS})\]:? ?)",
     ),
     _Shape(
@@ -111,7 +112,8 @@ _FIELDS = (
     ),
     _Shape(
         _ALNUM + "[/_",
-        rf"(?:(?:\d{{1,9}} )?\[{_SOURCE}\]:?|\[(?:MainThread|[a-z_]+\.[a-z_][\w.]{{1,80}})\]:?|[\w./]{{1,160}}\.py(?::\d{{1,6}}"
+        rf"(?:(?:\d{{1,9}} )?\[{_SOURCE}\]:?|\[(?:MainThread|[a-z_]+\.[a-z_][\w.]{{1,80}})\]:?"
+        rf"|[\w./]{{1,160}}\.py(?::\d{{1,6}}"
         r"(?::|\]| --?)|\[\d{1,6}\]:)|[\w.]{1,80}:[\w<>]{1,60}:\d{1,6} -|\w{1,40}(?:::\w{1,40}){1,6}:"
         r"(?: [\w/.-]{1,160}\.rs:\d{1,6}:)?)(?: |$)",
     ),

@@ -44,11 +44,12 @@ def _headline(texts: list[str], floor: int, footer: int) -> int:
 def _json_object(texts: list[str], index: int) -> range:
     if '"outcome"' in texts[index]:
         return range(index, index + 1)
+    start = index - 1 if '"schema_version"' in texts[index - 1] else index
     indent = len(texts[index]) - len(texts[index].lstrip())
     for end in range(index + 1, len(texts)):
         text = texts[end]
         if text.startswith("```"):
-            return range(index, end)
+            return range(start, end)
         if text.strip() in ("}", "},") and text.index("}") < indent:
-            return range(index, end + 1)
-    return range(index, len(texts))
+            return range(start, end + 1)
+    return range(start, len(texts))

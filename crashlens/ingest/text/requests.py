@@ -5,7 +5,8 @@ import re
 from crashlens.model.documents import Line
 
 _CONTENT = re.compile(
-    r"""(?<![\w-])(?:(?:[Pp]rompts?|[Gg]enerated[ _]text|(?:input|output|prompt)_text|text|content|[Oo]utputs?)"""
+    r"""(?<![\w-])(?:(?:[Pp]rompts?|[Gg]enerated[ _]text|(?:input|output|prompt)_text|text|content"""
+    r"""|[Oo]utputs?)"""
     r"""\\?["']?(?:: ?|=)\[?\\?(?P<quote>["'])"""
     r"""|messages\\?["']?(?:: ?|=)\[|obj=\w{1,40}ReqInput\()"""
     r"|^\s*(?:Prompt|PROMPT|Generated text|User (?:prompt|input|message)|Request body): "
@@ -50,7 +51,8 @@ def extend_content(lines: list[Line]) -> None:
             later = lines[reached]
             if later.prefixed and not (prefix and later.raw.startswith(prefix.rstrip())):
                 break
-            if closing.search(later.text):
+            # A line with quotes of its own, such as a KeyError's, closes nothing.
+            if closing.search(later.text) and (later.text.count(quote) % 2 or f"{quote}, " in later.text):
                 for inside in lines[index + 1 : reached + 1]:
                     inside.nature = "user"
                 reached += 1

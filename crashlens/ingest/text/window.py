@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from crashlens.ingest.text.joins import next_record, split_message
 from crashlens.ingest.text.markup import Block, strip_markup
+from crashlens.ingest.text.order import oldest_first
 from crashlens.ingest.text.prefixes import NO_PREFIX, Prefix, Tags, peel
 from crashlens.ingest.text.reports import report_lines
 from crashlens.ingest.text.requests import content_start, extend_content
@@ -55,6 +56,7 @@ def make_window(
     extend_content(lines)
     if written:
         set_natures(lines, line_blocks)
+    oldest_first(lines)
     return Window(file, lines, log or file, process, written)
 
 

@@ -14,14 +14,20 @@ _TRACE = re.compile(
 )
 _OUTPUT = re.compile(
     r"\s*(?:E {3})?(?:(?:\w{1,60}\.){0,9}\w{0,60}(?:Error|Exception|Interrupt|Warning)(?:\(\w+\))?(?::|$)"
-    r"|(?:\S{1,300}: ){0,3}(?:fatal |Fatal |CUDA |HIP )?(?:error|ERROR|FAILED|FATAL)(?: \w+)?: |Fatal Python error"
-    r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$|Aborted(?: \(|$)|(?:Bus error|Illegal instruction) \("
-    r"|\S{1,300}:\d+: |\S{1,200}: line \d+:|\*\*\* |!!!!!!! |Memory access fault by|CMake Error|curl: \(|ninja: "
-    r"""|\{\s*["'](?:object|error|detail)["']|Process [\w:-]+:|Exception (?:in|ignored|raised) |Thread \d+ \(|@ +0x)"""
+    r"|(?:\S{1,300}: ){0,3}(?:fatal |Fatal |CUDA |HIP )?(?:error|ERROR|FAILED|FATAL)(?: \w+)?: "
+    r"|Fatal Python error"
+    r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$|Aborted(?: \(|$)|(?:Bus error"
+    r"|Illegal instruction) \("
+    r"|\S{1,300}:\d+: |\S{1,200}: line \d+:|\*\*\* |!!!!!!! |Memory access fault by|CMake Error|curl: \("
+    r"|ninja: "
+    r"""|\{\s*["'](?:object|error|detail)["']|Process [\w:-]+:|Exception (?:in|ignored|raised) """
+    r"""|Thread \d+ \(|@ +0x)"""
 )
 _CODE = re.compile(
-    r"\s*(?:(?:import [\w.]+(?:$|,| as )|from [\w.]+ import |(?:async )?def \w+\(|class \w+[(:]|raise \w|return\b"
-    r"|assert |try:|except\b.*:|else:|(?:if|elif|for|while|with) .*:$|print\(|await |@\w+[.(]|#include|#!/|// |>>> )"
+    r"\s*(?:(?:import [\w.]+(?:$|,| as )|from [\w.]+ import |(?:async )?def \w+\(|class \w+[(:]|raise \w"
+    r"|return\b"
+    r"|assert |try:|except\b.*:|else:|(?:if|elif|for|while|with) .*:$|print\(|await |@\w+[.(]|#include|#!/"
+    r"|// |>>> )"
     r"|[A-Za-z_][\w.\[\], ]{0,60} [-+]?= \S|[a-z_][\w.]{0,60}\(.*[(),]$|[a-z_]\w{0,40}=\S.*,$"
     r"|(?:\$ |export \w+=|python[\d.]* |pip3? |docker |vllm serve |curl -|git clone |--[a-z][\w-]+))"
 )
@@ -44,7 +50,8 @@ _CODE_LANGUAGES = frozenset(
     ]
 )
 _PERSON = re.compile(
-    r"\b(?:I|I'm|I've|[Ww]e|[Mm]y|[Tt]hanks?|anyone|seems?|However|Here|here is)\b(?![/:])|^#{1,4} |^- \[|^\*\*|[?？。]$"
+    r"\b(?:I|I'm|I've|[Ww]e|[Mm]y|[Tt]hanks?|anyone|seems?|However|Here|here is)\b(?![/:])|^#{1,4} "
+    r"|^- \[|^\*\*|[?？。]$"
 )
 _FIRST_PERSON = re.compile(r"(?:^|[\s,.])(?:I(?:'m|'ve)?|[Mm]y|Hi,?|Hello,?|[Ww]hen (?:i|we)) [a-z]|我")
 _SENTENCE = re.compile(r"(?:\b[a-z']{1,14},? ){6}")

@@ -9,6 +9,7 @@ from crashlens.parsers.logs import (
     errors,
     exits,
     faulthandler,
+    fragments,
     gpu,
     identity,
     life,
@@ -44,6 +45,7 @@ def parse(window: Window, taken: set[int], wanted: Callable[[str], bool]) -> Ite
             prose.read(page, index)
         elif line.nature == "output" and not life.read(page, index):
             _read_output(page, index)
+    fragments.drop_redundant(page)
     exits.complete(page)
     identity.read_all(page)
     return sorted(page.events, key=lambda event: event.line or 0)

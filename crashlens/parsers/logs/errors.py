@@ -1,4 +1,4 @@
-"""Lines that report an error by their level or their form: of loggers, compilers, shells, pip, HTTP bodies."""
+"""Lines that report an error by their level or form: loggers, compilers, shells, pip, HTTP bodies."""
 
 import re
 from itertools import islice
@@ -12,15 +12,19 @@ from crashlens.parsers.logs.page import Page, join_message
 # The interpreter's, the loader's and the runtimes' own sentences, which no person would say in passing.
 STOCK_PHRASE = re.compile(
     r"No module named ['\"\w]|' (?:object )?has no attribute '|got an unexpected keyword argument"
-    r"|got multiple values for|\(\) (?:takes|missing) \d+ (?:required )?positional argument|undefined symbol: "
+    r"|got multiple values for|\(\) (?:takes|missing) \d+ (?:required )?positional argument"
+    r"|undefined symbol: "
     r"|cannot open shared object file|cannot import name '|undefined reference to [`']"
-    r"|(?:CUDA|HIP|NCCL|[Cc]uda|CUBLAS|cuDNN)(?: runtime| driver)? (?:error|Error|failure)(?::| in| at| /| \d| ')"
+    r"|(?:CUDA|HIP|NCCL|[Cc]uda|CUBLAS|cuDNN)(?: runtime| driver)? (?:error|Error|failure)(?::| in| at| /"
+    r"| \d| ')"
     r"|(?:CUDA|HIP) out of memory\. Tried"
 )
 _OPENS_AS_ERROR = re.compile(
-    r"[\s×]*(?:(?:ERROR|Error|error|FATAL|[Ff]atal(?: error)?|FAILED|Failed|CRITICAL)(?:\[\w+\])? ?: *\S|CMake Error"
+    r"[\s×]*(?:(?:ERROR|Error|error|FATAL|[Ff]atal(?: error)?|FAILED|Failed|CRITICAL)(?:\[\w+\])? ?: *\S"
+    r"|CMake Error"
     r"|(?:Error|Exception) (?:in|while|when|during|executing|occurred|response|code:|from|loading) "
-    r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) (?!collect$)[a-z]|FAILED \S+::|curl: \(\d+\) |ninja: build stopped"
+    r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) (?!collect$)[a-z]|FAILED \S+::"
+    r"|curl: \(\d+\) |ninja: build stopped"
     r"|g?make(?:\[\d+\])?: \*\*\* |E {3,}\S|\[(?:ERROR|Error|FATAL)\])"
 )
 # `file:1:2: error: x`, `prog: error: x`, `nvcc fatal   : x`, `sh: x: command not found`

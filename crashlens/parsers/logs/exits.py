@@ -49,7 +49,8 @@ _REPORTS = (
 _ENDED = re.compile(
     r"(?i:exit(?:ed)?[ _]?(?:with )?(?:an? |non-zero )?(?:exit )?(?:code|status)|return ?code)[:= ]{1,3}"
     + _CODE
-    + r"|(?:(?:killed|terminated|exited|died|aborted) (?:by|with|on|due to|from) |(?:terminated|exited) \()signal:? "
+    + r"|(?:(?:killed|terminated|exited|died|aborted) (?:by|with|on|due to|from) |(?:terminated"
+    r"|exited) \()signal:? "
     r"(?:(?P<number>\d{1,2})\b|(?P<name>SIG[A-Z0-9]+))"
 )
 _DIED = re.compile(r"(?i:worker|process|proc|rank|scheduler|engine)[^.]{0,60}? (?:has )?died\b")

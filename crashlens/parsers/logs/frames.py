@@ -24,8 +24,9 @@ _LISTING = re.compile(
 )
 _NAME = r"(?:[\w<>/]{1,80}\.){0,12}"
 _CERTAIN = re.compile(
-    rf"({_NAME}(?:\w{{0,80}}(?:Error|Exception|ExceptionGroup)|KeyboardInterrupt|SystemExit)"
-    r"(?:\([\w.()]{1,120}\))?|(?:\w{1,40}\.){1,6}(?:exc|errors?|exceptions?)\.[A-Z]\w{1,80})(?:: |:$|$)"
+    rf"({_NAME}(?:\w{{0,80}}(?:Error|Exception|ExceptionGroup|RemoteTraceback)|KeyboardInterrupt|SystemExit)"
+    r"(?:\([\w.()]{1,120}\))?|(?:\w{1,40}\.){1,6}(?:exc|errors?|exceptions?)\.[A-Z]\w{1,80})(?:: |:$|$"
+    r"| \[repeated )"
 )
 _POSSIBLE = re.compile(
     rf"({_NAME}_?[A-Z]\w{{1,80}}|(?:\w{{1,80}}\.){{1,12}}\w{{0,20}}(?:error|timeout))(?:: |:$|$)"
@@ -88,7 +89,9 @@ def read_stack(page: Page, index: int | None) -> Stack:
         bare = text.lstrip()
         depth = len(text) - len(bare)
         if plain := _PLAIN.match(text):
-            frames.append(Frame((plain[4] or "<module>").strip()[:200], plain[2], int(plain[3]), source=line))
+            frames.append(
+                Frame((plain[4] or "<module>").partition(" ")[0][:200], plain[2], int(plain[3]), source=line)
+            )
             indent, wants_source, styled = depth, True, False
         elif not bare:
             pass

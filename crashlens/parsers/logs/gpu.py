@@ -13,7 +13,8 @@ _HIP = re.compile(
     r"|Device-side assertion `.{0,1000}' failed"
 )
 _LIBRARY = re.compile(
-    r"NCCL WARN |UCX +ERROR |\|CCL_ERROR\||non-zero status: -?\d|NPU function error|^\s*E[A-Z0-9]\d{4}: |^:0:\S+ *:\d+ ?: "
+    r"NCCL WARN |UCX +ERROR |\|CCL_ERROR\||non-zero status: -?\d|NPU function error|^\s*E[A-Z0-9]\d{4}: "
+    r"|^:0:\S+ *:\d+ ?: "
 )
 
 

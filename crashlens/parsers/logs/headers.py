@@ -94,7 +94,7 @@ def _introduces(page: Page, index: int, start: int, event: Event) -> bool:
     logged = bool(frames) and not any(
         member.frames and member.frames[-1].function in _ENTRIES for member in event.chain()
     )
-    return alarming or (logged and line.level in (None, "warning") and index == start - 1)
+    return alarming or (logged and line.level is None and index == start - 1)
 
 
 def _source(page: Page, index: int) -> str:

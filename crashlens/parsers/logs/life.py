@@ -9,7 +9,8 @@ _ACCESS = re.compile(
     r'"(?:GET|POST|PUT|DELETE|HEAD|OPTIONS|PATCH) (\S{1,2000}) HTTP/[12][.\d]{0,2}" (\d{3})\b'
 )
 _PROBE = re.compile(
-    r"/(?:v\d/)?(?:health\w*(?:/\w+)?|metrics|ping|ready\w*|live\w*|version|models|(?:get_)?(?:model|server)_info"
+    r"/(?:v\d/)?(?:health\w*(?:/\w+)?|metrics|ping|ready\w*|live\w*|version|models|(?:get_)?(?:model"
+    r"|server)_info"
     r"|(?:get_)?loads?|favicon\.ico|prometheus/metrics)?/?$"
 )
 _NUMBER = r"(\d{1,12}(?:\.\d{1,9})?)"

@@ -13,11 +13,15 @@ HINT = re.compile(
     r"|Set TORCH(?:_LOGS|DYNAMO)|You can suppress this exception|For further information visit)"
 )
 _ANOTHER_RECORD = re.compile(
-    r"\s*(?:Fatal Python error|terminate called|what\(\):|!!!!!!! |\*\*\* |Process [\w:-]{1,80}:$|Exception (?:in|ignored) "
+    r"\s*(?:Fatal Python error|terminate called|what\(\):|!!!!!!! |\*\*\* |Process [\w:-]{1,80}:$"
+    r"|Exception (?:in|ignored) "
     r"|(?:Killed|Terminated|Aborted|Segmentation fault|Bus error|Illegal instruction)(?:$| +\(core)"
-    r"|\S{1,300}: line \d+: |\S{1,300}:\d+: (?:\w*Warning: |.{0,300}block: \[)|(?:Current t|T)hread 0x|Timeout \(\d"
-    r"|(?:srun|slurmstepd|mpirun|make)\b|[=-]{20,}$|\+[-+]{8}|\"\"\"$|\[\d{4}-\d\d|Task exception was|Memory access fault"
-    r"|(?:\(\S{1,40}\) )?(?:\S{1,60}@\S{1,200} ?)?[$#] |\^C|-- Process \d+ terminated|\[end of output\]|Extension modules:"
+    r"|\S{1,300}: line \d+: |\S{1,300}:\d+: (?:\w*Warning: |.{0,300}block: \[)|(?:Current t|T)hread 0x"
+    r"|Timeout \(\d"
+    r"|(?:srun|slurmstepd|mpirun|make)\b|[=-]{20,}$|\+[-+]{8}|\"\"\"$|\[\d{4}-\d\d|Task exception was"
+    r"|Memory access fault"
+    r"|(?:\(\S{1,40}\) )?(?:\S{1,60}@\S{1,200} ?)?[$#] |\^C|-- Process \d+ terminated|\[end of output\]"
+    r"|Extension modules:"
     r"|(?:ERROR|error|FAILED)[: ]|\S{1,80} exited with code )"
 )
 _MOST_LINES = 60
@@ -48,7 +52,7 @@ def continuation(page: Page, index: int, text: str) -> list[int]:
                 break
             if line.stamp and page.head(current) != head and not _same_source(page.head(current), head):
                 break
-            if exception_type(body):
+            if exception_type(body) or ("ray::" in page.lines[previous].text and body[0] in "^~"):
                 break
         indexes.append(current)
         previous, open_ended = current, body.endswith(":")

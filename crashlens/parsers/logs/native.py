@@ -11,12 +11,14 @@ _FRAME = re.compile(
     r"|(?:PC: )?@ +0x[0-9a-f]+ +(?:(?:\d+|\(unknown\)) +)?(?P<glog>.*)"
     r"|#\d{1,3} +0x[0-9a-f]+ (?:in )?(?P<cpptrace>.*)"
     r'|Binary file "(?P<binary>[^"]*)", at (?P<at>.*)'
-    r"|(?:\d{1,3} +0x[0-9a-f]{6,16} |\[ ?\d{1,3}\] (?=\S*(?:\(|\[0x))|\d{1,3}:? +(?=/\S+\()|(?=/[^\s(]+\([^\s)]*\) ?\[0x))"
+    r"|(?:\d{1,3} +0x[0-9a-f]{6,16} |\[ ?\d{1,3}\] (?=\S*(?:\(|\[0x))|\d{1,3}:? +(?=/\S+\()"
+    r"|(?=/[^\s(]+\([^\s)]*\) ?\[0x))"
     r"(?P<execinfo>.*))"
 )
 _HEADING = re.compile(
     r"\s*(?:Exception raised from .*\(most recent call first\)|==== backtrace|={20,}$|C\+\+ CapturedTraceback"
-    r"|\*\*\* (?:Check failure stack trace|Aborted at|End of error message)|Stack trace \(most recent call first"
+    r"|\*\*\* (?:Check failure stack trace|Aborted at|End of error message)"
+    r"|Stack trace \(most recent call first"
     r"|(?:[Ss]tack ?(?:back)?trace|Backtrace):?$|<omitting python frames>|\[truncated\]|\[symbolize_elf\.inc)"
 )
 _EXECINFO = re.compile(r"([^\s(]+)\(([^\s+)]*)(?:\+0x[0-9a-f]+)?\)")
@@ -38,7 +40,7 @@ def read_frame(line: Line) -> Frame | None:
     file: str | None = None
     number = None
     if (function := found["c10"]) is not None:
-        function, _, place = function.partition(" + 0x")
+        function, _, place = f" {function}".partition(" + 0x")
         file = place.partition(" in ")[2].rstrip(") ") or None
     elif (function := found["cpptrace"]) is not None:
         if " at " in function or function.startswith("at "):
@@ -62,7 +64,8 @@ def read_frame(line: Line) -> Frame | None:
 
 def read_trace(page: Page, index: int, *, rust: bool = False) -> tuple[tuple[Frame, ...], list[int]]:
     """The backtrace that follows a line, innermost frame first, and the lines that it takes up."""
-    first = next((i for i in (page.bare_after(index), page.after(index)) if _opens(page, i)), None)
+    candidates = (page.bare_after(index), page.after(index) if page.lines[index].prefixed else None)
+    first = next((other for other in candidates if _opens(page, other)), None)
     if first is None or first - index > 40:
         return (), []
     frames: list[Frame] = []
@@ -77,7 +80,11 @@ def read_trace(page: Page, index: int, *, rust: bool = False) -> tuple[tuple[Fra
         if frame is not None:
             if not second_trace and len(frames) < _MOST_FRAMES:
                 frames.append(frame)
+        elif line.text.strip() == "...":
+            pass
         elif _HEADING.match(line.text):
+            if indexes and not line.prefixed and page.neighbour(current, -1) != indexes[-1]:
+                break  # It belongs to the record in between.
             # c10 appends the trace of the thread that rethrew the error.
             second_trace = second_trace or bool(frames)
         elif not (rust and line.text.lstrip().startswith("at ")):

@@ -7,7 +7,8 @@ from crashlens.parsers.logs.errors import STOCK_PHRASE, has_error_form
 from crashlens.parsers.logs.page import Page
 
 _EXCEPTION = re.compile(
-    r"(?<![\w.])((?:\w{1,40}\.){0,8}(?:[A-Z]\w{0,60}(?:Error|Exception)|Exception))(?::\s*(?=[^\s*`])|\((?=f?[\"']))"
+    r"(?<![\w.])((?:\w{1,40}\.){0,8}(?:[A-Z]\w{0,60}(?:Error|Exception)|Exception))(?::\s*(?=[^\s*`])"
+    r"|\((?=f?[\"']))"
 )
 _SIGNAL = re.compile(
     r"Fatal Python error: \w|NCCL WARN \w|(?:Segmentation fault|Illegal instruction|Aborted) \(core"
@@ -18,16 +19,15 @@ _QUOTED = re.compile(
 _SAYS_ERROR = re.compile(
     r"(?i:error|exception|fail(?:s|ed)?|crash(?:es|ed)?|raise[sd]?|throws?|报错|错误)\W{0,6}$"
 )
+_NAME_WORDS = 3
 _TAG = re.compile(r"\s*(?:\[[\w ./-]{1,30}\]:?\s*)+")
 
 
 def read(page: Page, index: int) -> None:
     text = page.lines[index].text[:4000]
-    title = index == 0
-    if "rror" in text or "xception" in text:
-        if found := _EXCEPTION.search(text):
-            _add(page, index, Kind.EXCEPTION, _to_closing_quote(text, found.start()), found[1])
-            return
+    if ("Error" in text or "Exception" in text) and (found := _EXCEPTION.search(text)):
+        _add(page, index, Kind.EXCEPTION, _to_closing_quote(text, found.start()), found[1])
+        return
     for quoted in _QUOTED.finditer(text):
         words = quoted[quoted.lastindex or 0].strip()
         if words.count(" ") < 2 or words.startswith("-"):
@@ -43,10 +43,18 @@ def read(page: Page, index: int) -> None:
         if page.wanted(words):
             _add(page, index, Kind.MESSAGE, words)
             return
-    if STOCK_PHRASE.search(text) or _SIGNAL.search(text) or (title and has_error_form(_untagged(text))):
+    if STOCK_PHRASE.search(text) and not text.startswith("|") or _SIGNAL.search(text):
         _add(page, index, Kind.ERROR, _untagged(text))
-    elif title and page.wanted(text):
+    elif _repeats_message(page, text):
         _add(page, index, Kind.MESSAGE, _untagged(text))
+
+
+def _repeats_message(page: Page, text: str) -> bool:
+    """A known message is quoted, not named, where it takes more than a few words to recognise it."""
+    if not page.wanted(text):
+        return False
+    words = text.split()
+    return not any(page.wanted(" ".join(words[i : i + _NAME_WORDS])) for i in range(len(words)))
 
 
 def _untagged(text: str) -> str:

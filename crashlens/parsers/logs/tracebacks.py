@@ -5,6 +5,8 @@ import re
 from crashlens.model.documents import NOBODY, Process
 from crashlens.model.events import Event, Kind
 from crashlens.parsers.logs import exits
+from crashlens.parsers.logs.errors import has_error_form
+from crashlens.parsers.logs.fragments import cut_off, is_no_error
 from crashlens.parsers.logs.frames import (
     CHAINED,
     HEADING,
@@ -19,11 +21,10 @@ from crashlens.parsers.logs.messages import continuation
 from crashlens.parsers.logs.native import read_trace
 from crashlens.parsers.logs.page import LONGEST_TEXT, Page, join_message
 
-_RAY_TASK = r"ray::\S{1,200} \(pid=(\d{1,9}), ip=([^,)]{1,45})"
+_RAY_TASK = r"ray::\S{1,200} +\(pid=(\d{1,9}), ip=([^,)]{1,45})"
 _CHILD = r"\s*-- Process (\d{1,6}) terminated with the following error"
 _MEMBER = re.compile(r"\s*(?:\+-)?\+-{4,} (?:\d+|\.\.\.) -{4,}")
 _MEMBERS_END = re.compile(r"\s*\+-{20,}$")
-_RAISE = r"raise ((?:\w+\.)*[A-Z]\w*)|(assert)\b"
 # The line of a message that says what is wrong, where the first only announces it.
 _ANNOUNCES = re.compile(r"(?::|validation errors? for \S+|raised:|for details\)(?:, NCCL version \S+)?)$")
 _DEEPEST = 12
@@ -34,19 +35,16 @@ def read(page: Page, index: int) -> bool:
     text = page.lines[index].text
     if CHAINED.match(text):
         return True  # What it follows was cut off.
-    if not _starts(text):
+    if not _starts(text) or (text == "Exception:" and page.window.written):  # a person's caption
         return False
+    if text.startswith("E   "):
+        index = _first_pytest_frame(page, index)
     indexes: list[int] = []
     event = _read_chain(page, index, indexes, 0, None)
     if event is None:
         # Only a heading: the sentence before it may still report an error.
         return not text.partition(HEADING)[0].strip(" +|`╭─")
-    if (
-        event.data.get("cut")
-        and not event.type
-        and event.cause is None
-        and _is_no_error(page, index, indexes, event)
-    ):
+    if is_no_error(page, index, indexes[-1], event):
         page.used.update(indexes)
         return True
     page.add(event, indexes)
@@ -56,24 +54,17 @@ def read(page: Page, index: int) -> bool:
     return True
 
 
-def _is_no_error(page: Page, start: int, indexes: list[int], event: Event) -> bool:
-    """Frames with no last line: a stack that a message or a warning quotes, or a piece of another traceback."""
-    first = page.lines[start]
-    if HEADING in first.text:
-        # Two processes print at once, and the other's traceback gets the rest of this one.
-        following = page.after(indexes[-1])
-        return following == indexes[-1] + 1 and page.lines[following].text.startswith(HEADING)
-    before = page.before(start)
-    return (
-        first.level in ("debug", "info", "warning")
-        or (
-            before is not None
-            and page.lines[before].text.endswith(":")
-            and not page.gap(before, start)
-            and page.lines[before].nature == "output"
-        )
-        or any(frame.line is None or frame.line == 0 for frame in event.frames)
-    )
+def _first_pytest_frame(page: Page, index: int) -> int:
+    """pytest's frames have no heading and no trigger, so they are found from the exception backwards."""
+    first, current = index, page.before(index)
+    while current is not None and current not in page.used and first - current < 6:
+        text = page.lines[current].text
+        if starts_frame(text):
+            first = current
+        elif not text.startswith("    "):
+            break
+        current = page.before(current)
+    return first
 
 
 def _starts(text: str) -> bool:
@@ -126,7 +117,7 @@ def _read_one(page: Page, index: int, indexes: list[int], depth: int) -> Event |
     if stack.raised is not None and (stack.frames or not headed or len(stack.indexes) > 1):
         event = page.event(Kind.EXCEPTION, stack.raised, stack.text, type=stack.type)
     elif stack.frames:
-        event = _cut_off(page, stack)
+        event = cut_off(page, stack)
     elif headed and (name := exception_type(before.strip())):
         stack = Stack(indexes=[index])
         event = page.event(Kind.EXCEPTION, index, type=name)
@@ -163,20 +154,6 @@ def _near(page: Page, heading: int, own: int) -> bool:
     return starts_frame(page.lines[own].text) or (own - heading < 20 and page.bare_after(heading) is None)
 
 
-def _cut_off(page: Page, stack: Stack) -> Event:
-    """Without its last line, the statement that raised is the best that a traceback shows."""
-    frame = stack.frames[-1]
-    raised = re.match(_RAISE, frame.code or "")
-    shown = frame.code if raised else None
-    index = next(
-        i
-        for i in reversed(stack.indexes)
-        if page.lines[i] is frame.source or (shown and shown in page.lines[i].text)
-    )
-    name = "" if raised is None else raised[1] or "AssertionError"
-    return page.event(Kind.EXCEPTION, index, shown, type=name, data={"cut": True})
-
-
 def _read_message(page: Page, event: Event, stack: Stack) -> None:
     more = continuation(page, stack.indexes[-1], stack.text)
     parts = [stack.text, *(without_margin(line.text).rstrip() for line in page.pick(more))]
@@ -198,7 +175,7 @@ def _detail(parts: list[str]) -> int | None:
         return next((i + 1 for i, part in enumerate(parts[:-1]) if part.endswith("Last error:")), None)
     if "validation error" in parts[0]:
         return next((i for i, part in enumerate(parts) if "[type=" in part or "(type=" in part), None) or 1
-    return 1
+    return next((i for i, part in enumerate(parts) if i and has_error_form(part)), 1)
 
 
 def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> None:
@@ -213,7 +190,8 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
         return
     ending = page.lines[last].text
     process, within, skipped = NOBODY, None, []
-    if "ray::" in ending and starts_frame(opening):
+    # Ray drops its own frames from the remote traceback, but leaves their carets.
+    if "ray::" in ending and (_starts(opening) and HEADING not in opening or opening.lstrip()[0] in "^~"):
         within = "ray"
         if task := re.search(_RAY_TASK, ending):
             process = Process(host=task[2], pid=int(task[1]))
@@ -226,7 +204,7 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
         within = "message"  # torch.compile quotes the error that it wraps.
     elif not (HEADING in opening and (ending.endswith(":") or "Original Traceback" in opening)):
         return
-    if start is None or not _starts(page.lines[start].text):
+    if start is None or not (within == "ray" or _starts(page.lines[start].text)):
         return
     if within == "message":
         inner = _read_one(page, start, skipped, depth)

@@ -9,7 +9,16 @@ TRIGGERS = frozenset(
         # levels; glog's and c10's are one letter, which only a pattern tells from other text
         *("error", "fatal", "critical", "[e] ", "[f] "),
         # Python
-        *("exception", "most recent call", 'file "', "interrupt", ".exc.", "timeout (", "warning: "),
+        *(
+            "exception",
+            "most recent call",
+            'file "',
+            "interrupt",
+            "remotetraceback",
+            ".exc.",
+            "timeout (",
+            "warning: ",
+        ),
         # native code
         *("signal", "*** sig", "segfault", "segmentation fault", "illegal instruction", "aborted"),
         *("terminate called", "what():", "assert", "panicked at", "core dumped", "pure virtual"),
