@@ -117,17 +117,17 @@ def _is_named(name: str, named: set[str]) -> bool:
     )
 
 
-def _told(fact: Fact | None) -> str | None:
-    if fact is None:
-        return None
-    return "not set" if fact.value is None else shown(fact.value)
+def _told(name: str, fact: Fact | None) -> str | None:
+    if fact is None and name.startswith("env."):
+        return None  # It may have been exported where the files do not show.
+    return "not set" if fact is None or fact.value is None else shown(fact.value)
 
 
 def _difference(name: str, bad: Fact | None, good: Fact | None, implicated: bool) -> Difference:
     return Difference(
         name=name,
-        value=_told(bad),
-        baseline=_told(good),
+        value=_told(name, bad),
+        baseline=_told(name, good),
         implicated=implicated,
         file=bad.file if bad else None,
         line=(bad.line or None) if bad else None,

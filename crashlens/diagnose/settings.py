@@ -5,6 +5,12 @@ from collections.abc import Iterable, Iterator
 from crashlens.model.facts import Fact, Value
 from crashlens.parsers.facts import canonical
 
+# PyTorch reads either. They stay two facts, since a command must name the one that is really set.
+_RENAMED = {
+    "env.PYTORCH_CUDA_ALLOC_CONF": "env.PYTORCH_ALLOC_CONF",
+    "env.PYTORCH_ALLOC_CONF": "env.PYTORCH_CUDA_ALLOC_CONF",
+}
+
 
 class FactIndex:
     """Of several facts with one name, the heaviest holds, and of those the first."""
@@ -20,7 +26,8 @@ class FactIndex:
 
     def get(self, name: str) -> Fact | None:
         """The fact, under any spelling of its name."""
-        return self._facts.get(canonical(name))
+        name = canonical(name)
+        return self._facts.get(name) or self._facts.get(_RENAMED.get(name, ""))
 
     def value(self, name: str) -> Value:
         """The fact's value; None also where it is not shown."""

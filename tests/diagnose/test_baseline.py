@@ -34,9 +34,9 @@ def test_implicated_settings_come_first():
     bad = f"export NCCL_ALGO=Ring\n{SGLANG} --tp 2 --speculative-algorithm EAGLE\ntorch: 2.9.0\ntriton: 3.1.0"
     good = f"{SGLANG}/ --tensor-parallel-size=2 --disable-cuda-graph\ntorch: 2.8.0"
     assert compare(bad, good, signature) == [
-        ("speculative_algorithm", "EAGLE", None, True),
+        ("speculative_algorithm", "EAGLE", "not set", True),
         ("version.torch", "2.9.0", "2.8.0", False),
-        ("disable_cuda_graph", None, "true", False),
+        ("disable_cuda_graph", "not set", "true", False),
         ("env.NCCL_ALGO", "Ring", None, False),
     ]
 
@@ -57,13 +57,13 @@ def test_a_run_that_shows_no_settings_differs_in_none():
 def test_vllm_lists_only_its_changes():
     bad = "non-default args: {'model': 'm', 'speculative_config': {'method': 'mtp'}}"
     assert compare(bad, "non-default args: {'model': 'm'}") == [
-        ("speculative_config", "method=mtp", None, False)
+        ("speculative_config", "method=mtp", "not set", False)
     ]
 
 
 def test_nested_configs_differ_by_member():
     bad = "cuda_graph_config:\n  batch_sizes: [1, 2]\n  enable_padding: false\n"
     assert compare(bad, "cuda_graph_config:\n  enable_padding: true\n") == [
-        ("cuda_graph_config.batch_sizes", "1 2", None, False),
+        ("cuda_graph_config.batch_sizes", "1 2", "not set", False),
         ("cuda_graph_config.enable_padding", "false", "true", False),
     ]

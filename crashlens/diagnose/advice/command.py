@@ -39,7 +39,10 @@ def rewrite(line: str, settings: dict[str, Value], removals: list[str], facts: F
         _remove(launch, removals)
         for name, value in settings.items():
             if name.startswith("env."):
-                _set_variable(launch, name[4:], _merged(facts.value(name), value))
+                present = facts.get(name)  # It may be set under its other name.
+                _set_variable(
+                    launch, (present.name if present else name)[4:], _merged(facts.value(name), value)
+                )
             else:
                 _set_option(launch, name, value, facts)
     except _Inexpressible:

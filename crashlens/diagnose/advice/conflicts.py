@@ -37,7 +37,7 @@ def conflict_of(offer: Offer, facts: FactIndex, catalog: Catalog) -> Conflict | 
     if likely:
         sentences.append(f"With this launch it is likely to cause another failure: {', '.join(likely)}.")
     if possible:
-        opening = "It can also cause" if likely else "It can itself cause"
+        opening = "It can also cause" if likely else "It can itself cause another failure:"
         sentences.append(f"{opening} {', '.join(possible)}.")
     return Conflict(" ".join(sentences), bool(likely))
 

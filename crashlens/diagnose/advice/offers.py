@@ -10,9 +10,11 @@ from crashlens.diagnose.settings import FactIndex, options_in, same, shown
 from crashlens.model.facts import Fact, Value
 from crashlens.model.report import Workaround
 from crashlens.parsers.facts import canonical
+from crashlens.parsers.facts.page import GUESSED, PRINTED
 
 _ONE_BY_DEFAULT = ("tp_size", "dp_size", "pp_size", "ep_size", "nnodes")
 _FOREIGN_FLAG = re.compile(r"--(?!kt-)[a-z]")
+_FLAG = re.compile(r"--[a-z][\w-]+")
 _RAISES = re.compile(r"(?i)\b(?:raise|increase|larger|longer|higher|at least)\b")
 _LOWERS = re.compile(r"(?i)\b(?:lower|reduce|cap|limit|smaller|fewer|at most)\b")
 _LIMIT = re.compile(r"max_|fraction|utilization|chunked_prefill_size|context_length|_tokens$")
@@ -79,6 +81,8 @@ def _fit(signature: Signature, remedy: Remedy, facts: FactIndex) -> Offer | None
     offer.removals = [fact.name for name in remedy.unset for fact in _named(name, facts) if _is_on(fact)]
     if remedy.status != "ineffective":
         _check_launch(offer, facts)
+        if not (remedy.set or remedy.unset):
+            offer.notes += _present_values(remedy.action, facts)
     return offer
 
 
@@ -122,7 +126,8 @@ def _compute(offer: Offer, facts: FactIndex) -> None:
 
 
 def _base(name: str, facts: FactIndex) -> int | float | None:
-    value = facts.value(name)
+    fact = facts.get(name)
+    value = None if fact is None else _as_given(fact, facts)
     if (
         value is None
         and canonical(name) in _ONE_BY_DEFAULT
@@ -131,6 +136,19 @@ def _base(name: str, facts: FactIndex) -> int | float | None:
     ):
         return 1
     return value if _is_number(value) and isinstance(value, int | float) and value > 0 else None
+
+
+def _as_given(fact: Fact, facts: FactIndex) -> Value:
+    """With DP attention, SGLang prints each rank's share of the chunk size that its flag sets."""
+    shared = (
+        fact.name == "chunked_prefill_size" and fact.weight == PRINTED and facts.value("enable_dp_attention")
+    )
+    ranks = facts.value("dp_size")
+    return (
+        fact.value * ranks
+        if shared and isinstance(fact.value, int) and isinstance(ranks, int)
+        else fact.value
+    )
 
 
 def _is_number(value: Value) -> bool:
@@ -159,9 +177,12 @@ def _check_launch(offer: Offer, facts: FactIndex) -> None:
     remedy = offer.remedy
     if not offer.computable or offer.removals or not (remedy.set or remedy.unset):
         return
-    current = [facts.get(name) for name in offer.settings]
-    held = [fact for fact in current if fact and _covers(fact, offer.settings, remedy.action)]
-    if held and len(held) == len(current):
+    held = [
+        fact
+        for name, wanted in offer.settings.items()
+        if (fact := facts.get(name)) and fact.weight > GUESSED and _covers(fact, wanted, remedy.action, facts)
+    ]
+    if held and len(held) == len(offer.settings):
         offer.already_set = True
         offer.notes = [f"Already set, and it did not prevent this: {', '.join(map(_cited, held))}."]
     elif not remedy.set and all(_known_absent(name, facts) for name in remedy.unset):
@@ -169,9 +190,9 @@ def _check_launch(offer: Offer, facts: FactIndex) -> None:
         offer.notes = ["This launch is already without it, and that did not prevent this."]
 
 
-def _covers(fact: Fact, settings: dict[str, Value], action: str) -> bool:
+def _covers(fact: Fact, want: Value, action: str, facts: FactIndex) -> bool:
     """Whether the value in effect is the advised one, or goes further the same way."""
-    have, want = fact.value, settings.get(fact.name, next(iter(settings.values())))
+    have = _as_given(fact, facts)
     if same(have, want):
         return True
     if wanted := options_in(want):
@@ -183,6 +204,13 @@ def _covers(fact: Fact, settings: dict[str, Value], action: str) -> bool:
     if _RAISES.search(action) or "timeout" in fact.name.lower():
         return have > want and not _LOWERS.search(action)
     return have < want and bool(_LOWERS.search(action) or _LIMIT.search(fact.name))
+
+
+def _present_values(action: str, facts: FactIndex) -> list[str]:
+    """Advice to lower a flag is easier to follow beside the value in effect."""
+    named = (facts.get(flag) for flag in _FLAG.findall(action))
+    numbers = [_cited(fact) for fact in named if fact and fact.weight > GUESSED and _is_number(fact.value)]
+    return [f"Now {' and '.join(numbers)}."] if numbers else []
 
 
 def _known_absent(name: str, facts: FactIndex) -> bool:

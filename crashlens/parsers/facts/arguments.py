@@ -1,21 +1,21 @@
 """The arguments that an engine prints as it starts."""
 
-import re
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.page import GUESSED, PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 from crashlens.parsers.facts.reprs import Pair, read_pairs
 
 TRIGGERS = frozenset(
     {"serverargs(", "server_args={", "namespace(", "non-default args", "with config: ", "llm args:"}
 )
 
-_SERVER_ARGS = re.compile(r"server_args ?= ?(?:ServerArgs\(|\{(?=['\"]))|ServerArgs\((?=model_path=)")
-_NAMESPACE = re.compile(r"Namespace\((?=\w+=)")
-_NON_DEFAULT = re.compile(r"non-default args: ?\{")
-_ENGINE_CONFIG = re.compile(r"LLM engine (?:\(v?(\d[^\s()]{0,80})\) )?with config: ")
-_LLM_ARGS = re.compile(r"LLM Args: ?")
+_SERVER_ARGS = deferred(r"server_args ?= ?(?:ServerArgs\(|\{(?=['\"]))|ServerArgs\((?=model_path=)")
+_NAMESPACE = deferred(r"Namespace\((?=\w+=)")
+_NON_DEFAULT = deferred(r"non-default args: ?\{")
+_ENGINE_CONFIG = deferred(r"LLM engine (?:\(v?(\d[^\s()]{0,80})\) )?with config: ")
+_LLM_ARGS = deferred(r"LLM Args: ?")
 
 # The engine-config line has words of its own for some flags.
 _CONFIG_NAMES = {"max_seq_len": "max_model_len", "device_config": "device"}

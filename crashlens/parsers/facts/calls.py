@@ -1,18 +1,18 @@
 """Engines that a script builds: `LLM(...)`, `sgl.Engine(...)`, `EngineArgs(...)`."""
 
-import re
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.names import harmless
 from crashlens.parsers.facts.page import GIVEN, GUESSED, Page
+from crashlens.parsers.facts.patterns import deferred
 from crashlens.parsers.facts.reprs import read_pairs
 
-_CALL = re.compile(
+_CALL = deferred(
     r"\b(?:(sgl|sglang|vllm|tensorrt_llm)\.)?(LLM|Engine|Runtime|(?:Async)?EngineArgs|ServerArgs)\("
 )
-_MODEL_FIRST = re.compile(r"""\s*["']([^"'\n]{1,300})["']""")
-_IMPORT = re.compile(r"from (vllm|tensorrt_llm|sglang)[\w.]* import ")
+_MODEL_FIRST = deferred(r"""\s*["']([^"'\n]{1,300})["']""")
+_IMPORT = deferred(r"from (vllm|tensorrt_llm|sglang)[\w.]* import ")
 _ENGINES = {"sgl": "sglang", "sglang": "sglang", "vllm": "vllm", "tensorrt_llm": "tensorrt-llm"}
 _MAX_LINES = 60
 _MAX_CALLS = 20

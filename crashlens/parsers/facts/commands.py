@@ -10,6 +10,7 @@ from crashlens.parsers.facts import manifests, shell
 from crashlens.parsers.facts.launch import ENTRY, Launch, read_launch
 from crashlens.parsers.facts.names import is_secret, typed
 from crashlens.parsers.facts.page import GIVEN, GUESSED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 _LITERALS = (
     "launch_server", "sglang serve", "sglang.bench_o", "vllm serve", "vllm.entrypoints.", "/api_server.py ",
@@ -25,17 +26,17 @@ _WRAPPERS = (
     r"(?:sudo|nohup|env|numactl|taskset|torchrun|mpirun|srun|trtllm-llmapi-launch|uv run"
     r"|(?:docker|podman|nerdctl) +(?:run|exec))"
 )
-_BEGINNING = re.compile(rf"(?<![^\s`*:：\"'(])(?:{_WRAPPERS} |[A-Z][A-Za-z0-9_]*+=)")
-_WRAPPER = re.compile(_WRAPPERS + " ")
-_PROGRAM = re.compile(
+_BEGINNING = deferred(rf"(?<![^\s`*:：\"'(])(?:{_WRAPPERS} |[A-Z][A-Za-z0-9_]*+=)")
+_WRAPPER = deferred(_WRAPPERS + " ")
+_PROGRAM = deferred(
     r"(?<![\w./~-])(?:[\w./~-]{0,200}python[\d.]* +(?:-[uOB] +)*(?:-m +)?)?[\w./~-]{0,200}$", re.ASCII
 )
-_CONTINUED = re.compile(r"\\\s*(?:#.*)?$")
-_FLAG_LINE = re.compile(r"\s*--[a-z]")
-_NOT_RUN = re.compile(r"(?i)(?:usage|example|e\.g\.|pkill|grep)\W[^:]{0,20}$|^\s*#\s*$")
-_ADVISED = re.compile(r"(?i)\b(?:please|try|instead|consider|recommended|you can)\b")
-_MODEL_LIKE = re.compile(r"[/\d\0]")
-_IMAGE_VERSION = re.compile(r"(vllm/vllm-openai|lmsysorg/sglang):v(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)")
+_CONTINUED = deferred(r"\\\s*(?:#.*)?$")
+_FLAG_LINE = deferred(r"\s*--[a-z]")
+_NOT_RUN = deferred(r"(?i)(?:usage|example|e\.g\.|pkill|grep)\W[^:]{0,20}$|^\s*#\s*$")
+_ADVISED = deferred(r"(?i)\b(?:please|try|instead|consider|recommended|you can)\b")
+_MODEL_LIKE = deferred(r"[/\d\0]")
+_IMAGE_VERSION = deferred(r"(vllm/vllm-openai|lmsysorg/sglang):v(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)")
 _MAX_LINES = 200
 _MAX_LENGTH = 16_000
 _MAX_COMMANDS = 50

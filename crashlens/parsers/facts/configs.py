@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from crashlens.model.facts import Fact, Value
 from crashlens.parsers.facts.names import canonical, harmless, is_secret, typed
 from crashlens.parsers.facts.page import GIVEN, Page
+from crashlens.parsers.facts.patterns import deferred
 from crashlens.parsers.facts.reprs import Pair, listed, read_pairs, summary
 
 TRIGGERS = frozenset({"cuda_graph_config:", "kv_cache_config:", "speculative_config:"})
@@ -24,8 +25,8 @@ _TELLING = frozenset(
     max_running_requests chunked_prefill_size context_length enforce_eager disable_cuda_graph kv_cache_dtype
     trust_remote_code speculative_algorithm kt_method""".split()  # noqa: SIM905
 )
-_ENTRY = re.compile(r"( *)([a-z][\w.-]*+):(?: +(.*))?$")
-_FLOW_ENTRY = re.compile(r"([a-z][\w-]*+): *+(\[[^\[\]]*+\]|[^,{}]*+)")
+_ENTRY = deferred(r"( *)([a-z][\w.-]*+):(?: +(.*))?$")
+_FLOW_ENTRY = deferred(r"([a-z][\w-]*+): *+(\[[^\[\]]*+\]|[^,{}]*+)")
 _MAX_DEPTH = 4
 _MAX_LINES = 500
 _MAX_LENGTH = 4000

@@ -1,17 +1,17 @@
 """The processor and its NUMA layout, from lscpu, /proc/cpuinfo and `numactl --hardware`."""
 
-import re
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.page import PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 TRIGGERS = frozenset({"model name:", "model name\t", " fpu vme ", "numa node(s)", " cpu(s):", " cpus:"})
 
-_NODE = re.compile(r"(?:numa node|node )(\d{1,4}) (?:cpu\(s\)|cpus)")
-_AVAILABLE = re.compile(r"(\d{1,4}) nodes \(")
-_VENDOR = re.compile(r"(?i)intel|amd|xeon|epyc|neoverse|kunpeng|hygon|cortex|power\d|grace|cpu|processor")
-_WRAPPED_FLAGS = re.compile(r"\s*[a-z0-9_]++(?: [a-z0-9_]++)*+\s*$")
+_NODE = deferred(r"(?:numa node|node )(\d{1,4}) (?:cpu\(s\)|cpus)")
+_AVAILABLE = deferred(r"(\d{1,4}) nodes \(")
+_VENDOR = deferred(r"(?i)intel|amd|xeon|epyc|neoverse|kunpeng|hygon|cortex|power\d|grace|cpu|processor")
+_WRAPPED_FLAGS = deferred(r"\s*[a-z0-9_]++(?: [a-z0-9_]++)*+\s*$")
 _MAX_FLAGS = 4000
 
 

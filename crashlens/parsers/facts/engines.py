@@ -9,12 +9,13 @@ from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.page import GIVEN, GUESSED, PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 TRIGGERS = frozenset({"cpuinfer[", "ktransformers/operators"})
 
 
 def _module(package: str, inside: str) -> re.Pattern[str]:
-    return re.compile(rf"{package}/(?:{inside})[\w/]{{0,120}}+\.py\b")
+    return deferred(rf"{package}/(?:{inside})[\w/]{{0,120}}+\.py\b")
 
 
 # Best evidence first. SGLang and the others borrow vLLM's layers, so only its engine's own code proves it.
@@ -34,9 +35,9 @@ _CODE = (
      _module("vllm", "model_executor/|distributed/|attention/|config|platforms/|transformers_|_|utils")),
 )  # fmt: skip
 _VLLM_LABELS = ("EngineCore", "APIServer", "VllmWorker", "Worker_")
-_VLLM_PREFIX = re.compile(r"(?:INFO|WARNING|ERROR) \d\d-\d\d \d\d:\d\d:\d\d \[?\w+\.py:\d+\]")
-_TITLE = re.compile(r"(?:^Process \d+: |[ (])([a-z]{3,20})::scheduler(?:_[A-Z]|\s|$)")
-_LAUNCHER = re.compile(r"\b([a-z]{3,20})/launch_server\.py")
+_VLLM_PREFIX = deferred(r"(?:INFO|WARNING|ERROR) \d\d-\d\d \d\d:\d\d:\d\d \[?\w+\.py:\d+\]")
+_TITLE = deferred(r"(?:^Process \d+: |[ (])([a-z]{3,20})::scheduler(?:_[A-Z]|\s|$)")
+_LAUNCHER = deferred(r"\b([a-z]{3,20})/launch_server\.py")
 _PHRASES = (
     ("sglang", ("Load weight begin", "Memory pool end", "#running-req:", "The server is fired up")),
     ("ktransformers", ("Injecting model.", "loading blk.")),

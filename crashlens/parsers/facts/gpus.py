@@ -1,23 +1,21 @@
 """The GPUs' model and number, from nvidia-smi, collect_env, check_env and people's lists."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.page import GIVEN, GUESSED, PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 TRIGGERS = frozenset({"nvidia-smi ", "| 00000000:", "|   00000000:", "gpu 0: ", "gpu 0,", "product name  "})
 
-_TABLE_ROW = re.compile(
-    r"^\| {1,4}(\d{1,3}) {1,3}(\S.{1,60}?) +(?:On|Off|N/A|TCC|WDDM) *\| *[0-9A-Fa-f]{4,8}:"
-)
-_NUMBERED = re.compile(r"gpu (\d{1,3}(?:,\d{1,3})*)")
-_FIRST = re.compile(r"GPU (0): (.+)")
-_MODEL = re.compile(
+_TABLE_ROW = deferred(r"^\| {1,4}(\d{1,3}) {1,3}(\S.{1,60}?) +(?:On|Off|N/A|TCC|WDDM) *\| *[0-9A-Fa-f]{4,8}:")
+_NUMBERED = deferred(r"gpu (\d{1,3}(?:,\d{1,3})*)")
+_FIRST = deferred(r"GPU (0): (.+)")
+_MODEL = deferred(
     r"(?i)\b(?:NVIDIA|Tesla|Quadro|GeForce|RTX|AMD|Radeon|Instinct|Ascend|(?:G?[ABH]|[LVT]|MI)\d{1,3}[A-Z]?\b)"
 )
-_COUNTED = re.compile(r"(\d{1,3}) ?[x×*] ?(.+)|(.+?) ?[x×*] ?(\d{1,3})")
+_COUNTED = deferred(r"(\d{1,3}) ?[x×*] ?(.+)|(.+?) ?[x×*] ?(\d{1,3})")
 _LONGEST_NAME = 60
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from crashlens.model.facts import Value
 from crashlens.parsers.facts import shell
 from crashlens.parsers.facts.names import canonical, is_secret, typed, without_secrets
+from crashlens.parsers.facts.patterns import deferred
 from crashlens.parsers.facts.reprs import read_pairs, summary
 
 # The word after which the engine's own arguments begin. The group's name is the engine.
-ENTRY = re.compile(
+ENTRY = deferred(
     r"""(?:(?P<sglang>sglang(?:_router)?[./](?:launch_server|bench_one_batch|bench_offline_throughput)(?:\.py)?
             |sglang\ +serve|dynamo\.sglang)
       | (?P<vllm>vllm\ +serve|vllm[./]entrypoints[./](?:openai[./])?(?:api_server|run_batch)(?:\.py)?
@@ -26,7 +27,7 @@ ENTRY = re.compile(
 )
 _OTHER_ENGINES = {"text": "text-generation-inference", "llama": "llama.cpp"}
 CONTAINERS = ("docker", "podman", "nerdctl")
-_FLAG = re.compile(r"--?[A-Za-z][\w.+-]*+(?:=|$)")
+_FLAG = deferred(r"--?[A-Za-z][\w.+-]*+(?:=|$)")
 _SWITCHES = ("enable_", "disable_", "no_", "trust_", "enforce_", "skip_", "kt_enable_")
 _TRUTHS = ("true", "false", "0", "1")
 _LISTS = ("served_model_name", "lora_paths", "lora_modules", "lora_target_modules", "api_key", "middleware")

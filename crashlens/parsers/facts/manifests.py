@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from crashlens.parsers.facts import shell
 from crashlens.parsers.facts.launch import Launch, read_launch
 from crashlens.parsers.facts.page import Page
+from crashlens.parsers.facts.patterns import deferred
 
-_KEY = re.compile(r"^([ -]*)(?:entrypoint|command|args):(.*)")
-_ARGV = re.compile(r"""\[\s*["'][^"'\s]{0,200}(?:python[\d.]*|vllm|sglang|trtllm-serve)["'],""")
-_QUOTED = re.compile(r"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|([^\s,\[\]"']++)|(\])""")
+_KEY = deferred(r"^([ -]*)(?:entrypoint|command|args):(.*)")
+_ARGV = deferred(r"""\[\s*["'][^"'\s]{0,200}(?:python[\d.]*|vllm|sglang|trtllm-serve)["'],""")
+_QUOTED = deferred(r"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|([^\s,\[\]"']++)|(\])""")
 _SHELLS = ("sh", "bash")
 _MAX_LINES = 200
 _MAX_LENGTH = 16_000

@@ -1,9 +1,9 @@
 """The names and values of facts: one name for all spellings of a setting, and which are secret."""
 
-import re
 from functools import lru_cache
 
 from crashlens.model.facts import Value
+from crashlens.parsers.facts.patterns import deferred
 
 _SPELLINGS = {
     "tp_size": "tp tensor_parallel_size",
@@ -46,11 +46,11 @@ _PACKAGES = {
     "mooncake-transfer-engine": "mooncake",
 }
 # A `token` ends the name of a credential (`hf_token`), and stands inside that of a limit (`max_token_len`).
-_SECRET = re.compile(
+_SECRET = deferred(
     r"secret|passw|passphrase|credential|api_?key|access_?key|private_?key|authorization|cookie"
     r"|(?:^|[_.])(?:(?<!per_)(?<!eos_)(?<!bos_)(?<!pad_)token|key|pwd|pass|auth|pat|dsn)$"
 )
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d{1,20})?([eE][-+]?\d{1,2})?")
+_NUMBER = deferred(r"-?(?:0|[1-9]\d{0,17})(\.\d{1,20})?([eE][-+]?\d{1,2})?")
 _CONSTANTS: dict[str, Value] = {
     "True": True, "true": True, "False": False, "false": False, "None": None, "null": None,
 }  # fmt: skip
@@ -97,7 +97,7 @@ def without_secrets(text: str) -> str:
     return Redactor().secrets(text)
 
 
-_MAY_HOLD_SECRET = re.compile(
+_MAY_HOLD_SECRET = deferred(
     r"://[^/]*@|\?\w+=|\b(?:hf_|sk-|gh[a-z]_|github_pat|nvapi-|AKIA|eyJ|Bearer )"
     r"|(?:[Kk]ey|KEY|[Tt]oken|TOKEN|[Ss]ecret|SECRET|[Pp]assword|PASSWORD)[\"']?[=:]"
 )

@@ -4,11 +4,12 @@ import re
 
 from crashlens.model.facts import Value
 from crashlens.parsers.facts.names import MAX_VALUE, canonical, harmless, is_secret, typed
+from crashlens.parsers.facts.patterns import deferred
 
 _MAX_LENGTH = 100_000
 _MAX_DEPTH = 4
 
-_TOKEN = re.compile(
+_TOKEN = deferred(
     r"""[\s,]*+(?:
       (?P<close>[)}\]])
     | \#[^\n]*+

@@ -7,7 +7,9 @@ can leave it live. Everything else, `$(...)` included, becomes quoted text.
 import re
 import shlex
 
-_PIECE = re.compile(
+from crashlens.parsers.facts.patterns import deferred
+
+_PIECE = deferred(
     r"""(?P<space>\s++)
     | (?P<plain>(?:[^\s'"\\$`;&|<>(){]++|<[\w .-]{1,40}+>)++)
     | '(?P<single>[^']*+)'
@@ -17,10 +19,10 @@ _PIECE = re.compile(
     | (?P<text>\$\(\(?[^()]{0,300}+\)\)?|\$\{[^{}]{0,300}+\}|\{"(?:[^{}]++|\{[^{}]*+\})*+\}|[${])""",
     re.VERBOSE,
 )
-_IN_DOUBLE = re.compile(r"""\\([\\"$`])|\$([A-Za-z_]\w*+)|\$\{([A-Za-z_]\w*+(?::\?)?)\}""")
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.ASCII | re.DOTALL)
-_FLAG = re.compile(r"(--?[\w.-]+)=(.*)", re.ASCII | re.DOTALL)
+_IN_DOUBLE = deferred(r"""\\([\\"$`])|\$([A-Za-z_]\w*+)|\$\{([A-Za-z_]\w*+(?::\?)?)\}""")
+_CONTROL = deferred("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+ASSIGNMENT = deferred(r"([A-Za-z_]\w*)=(.*)", re.ASCII | re.DOTALL)
+_FLAG = deferred(r"(--?[\w.-]+)=(.*)", re.ASCII | re.DOTALL)
 
 
 def split(text: str) -> tuple[list[str], str]:

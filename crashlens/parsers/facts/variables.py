@@ -1,12 +1,12 @@
 """Environment variables: exported, listed by a tool, set in a manifest or a script, or echoed by NCCL."""
 
-import re
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts import shell
 from crashlens.parsers.facts.names import is_secret, typed
 from crashlens.parsers.facts.page import GIVEN, GUESSED, PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 # The variables that steer an engine or the libraries under it.
 _FAMILIES = (
@@ -18,11 +18,11 @@ TRIGGERS = frozenset(
     {"export ", "declare -x ", "set by environment to ", "_alloc_conf=", "_visible_devices="}
 )
 
-_STATEMENT = re.compile(r"[ \t]*+(?:[$+>-]++ )?(export |declare -x |ENV )?(?=[\"']?[A-Za-z_]\w*+=)")
-_AFTER_PROMPT = re.compile(r"[$#] (export )(?=\w++=)")
-_ECHOED = re.compile(r"NCCL INFO (NCCL_\w+) set by environment to (\S+?)\.?$")
-_IN_PYTHON = re.compile(r"""^\s*os\.environ\[["'](\w+)["']\] ?= ?["']([^"']*)["']""")
-_IN_MAPPING = re.compile(r"\s*([A-Z]\w*+): +(\S+)\s*$")
+_STATEMENT = deferred(r"[ \t]*+(?:[$+>-]++ )?(export |declare -x |ENV )?(?=[\"']?[A-Za-z_]\w*+=)")
+_AFTER_PROMPT = deferred(r"[$#] (export )(?=\w++=)")
+_ECHOED = deferred(r"NCCL INFO (NCCL_\w+) set by environment to (\S+?)\.?$")
+_IN_PYTHON = deferred(r"""^\s*os\.environ\[["'](\w+)["']\] ?= ?["']([^"']*)["']""")
+_IN_MAPPING = deferred(r"\s*([A-Z]\w*+): +(\S+)\s*$")
 _MAX_LENGTH = 4000
 
 

@@ -1,11 +1,11 @@
 """Versions: start-up banners, collect_env and check_env, pip's listings, and lists that people write."""
 
-import re
 from collections.abc import Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.names import canonical
 from crashlens.parsers.facts.page import GIVEN, GUESSED, PRINTED, Page
+from crashlens.parsers.facts.patterns import deferred
 
 TRIGGERS = frozenset(
     {
@@ -31,30 +31,26 @@ _LABELS = {
     "nvcc": "cuda", "cuda toolkit": "cuda",
 }  # fmt: skip
 _NUMBER = r"\d{1,4}(?:\.\d{1,5}){1,3}+(?:[.+_-]?[a-zA-Z0-9]++){0,8}+"
-_VALUE = re.compile(rf"(?:Cuda compilation tools, release |[vV]|==|Python )?({_NUMBER})")
-_LISTED = re.compile(
-    rf"(?:\[pip3?\] |\[conda\] )?([A-Za-z][\w-]{{1,30}}+)(?:==| {{2,}}+|\t)({_NUMBER})(?!\S)"
-)
-_MENTION = re.compile(
+_VALUE = deferred(rf"(?:Cuda compilation tools, release |[vV]|==|Python )?({_NUMBER})")
+_LISTED = deferred(rf"(?:\[pip3?\] |\[conda\] )?([A-Za-z][\w-]{{1,30}}+)(?:==| {{2,}}+|\t)({_NUMBER})(?!\S)")
+_MENTION = deferred(
     r"(?i)(?<![\w/.-])(vllm|sglang|tensorrt[-_ ]llm|trt-?llm|ktransformers|kt|(?:py)?torch"
     r"|flashinfer(?:[-_]python)?"
     rf"|triton|transformers|nccl|cuda|driver)(?: version)?(?: is|:|==)? ?v?({_NUMBER})"
 )
-_NOT_IN_USE = re.compile(
-    r"(?i)work|fine|\bok|grade|fix|since|before|older|newer|previous|requir|install|[<>]"
-)
+_NOT_IN_USE = deferred(r"(?i)work|fine|\bok|grade|fix|since|before|older|newer|previous|requir|install|[<>]")
 _BANNERS = (
-    ("tensorrt-llm", re.compile(rf"TensorRT[- ]LLM version: ({_NUMBER})"), ("LLM version: ",)),
+    ("tensorrt-llm", deferred(rf"TensorRT[- ]LLM version: ({_NUMBER})"), ("LLM version: ",)),
     (
         "vllm",
-        re.compile(rf"(?:vLLM (?:API )?server|█ ) version ({_NUMBER})"),
+        deferred(rf"(?:vLLM (?:API )?server|█ ) version ({_NUMBER})"),
         ("server version ", "█  version "),
     ),
-    ("nccl", re.compile(r"(?:NCCL version |using nccl==)(\d+\.\d+\.\d+)"), ("NCCL version ", "using nccl==")),
-    ("driver", re.compile(rf"Driver Version: ({_NUMBER})"), ("NVIDIA-SMI ",)),
+    ("nccl", deferred(r"(?:NCCL version |using nccl==)(\d+\.\d+\.\d+)"), ("NCCL version ", "using nccl==")),
+    ("driver", deferred(rf"Driver Version: ({_NUMBER})"), ("NVIDIA-SMI ",)),
 )
-_SMI_CUDA = re.compile(rf"CUDA Version: ({_NUMBER})")
-_HAS_NUMBER = re.compile(r"\.\d")
+_SMI_CUDA = deferred(rf"CUDA Version: ({_NUMBER})")
+_HAS_NUMBER = deferred(r"\.\d")
 _MAX_SENTENCE = 200
 
 

@@ -34,7 +34,7 @@ def cure(signature):
 
 def test_a_remedy_warns_of_what_it_causes(advice, cure, catalog):
     given = advice("vllm serve o/m -tp 1", cure, catalog=catalog)
-    assert given.workarounds[0].note == "It can itself cause team-ipc-failure."
+    assert given.workarounds[0].note == "It can itself cause another failure: team-ipc-failure."
     assert given.command == "TEAM_ALLOC=fast:True vllm serve o/m -tp 1"
 
 

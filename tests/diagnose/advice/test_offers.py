@@ -86,3 +86,19 @@ def test_the_winner_overrules_what_it_refines(advice, signature):
     winner = signature(GRAPHS[1] | {"action": "Graphs off.", "status": "ineffective"})
     given = advice(SGLANG, winner, signature(GRAPHS[1], id="b"))
     assert (actions(given), given.command) == (["Graphs off."], None)
+
+
+def test_a_ranks_share_of_the_chunk_size_is_not_the_flags_value(advice, signature):
+    printed = "server_args=ServerArgs(model_path='m', dp_size=16, enable_dp_attention=True, chunked_prefill_size=512)"
+    assert not advice(printed, signature({"set": {"chunked_prefill_size": 4096}})).workarounds[0].already_set
+
+
+def test_a_variable_is_found_under_its_newer_name(advice, signature):
+    remedy = {"set": {"env.PYTORCH_CUDA_ALLOC_CONF": "expandable_segments:True"}}
+    launch = "export PYTORCH_ALLOC_CONF=max_split_size_mb:64,expandable_segments:True"
+    assert advice(launch, signature(remedy)).workarounds[0].already_set
+
+
+def test_a_flag_to_lower_is_shown_with_its_value(advice, signature):
+    given = advice("vllm serve o/m --max-num-seqs 64", signature({"action": "Lower --max-num-seqs."}))
+    assert given.workarounds[0].note == "Now max_num_seqs is 64 (run.log:1)."
