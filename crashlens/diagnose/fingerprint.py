@@ -16,9 +16,9 @@ _DEEP = 3
 # A path needs two slashes or a root, so that "I/O" and "and/or" are left alone.
 _VARYING = re.compile(
     r"(?<![\w.~/+@-])(?:[\w.~+@-]*(?::/)?/[\w.~+@%=-]*/[\w.~+@%=/-]*|[.~]{0,2}/[\w.~+@-]+|[A-Za-z]:\\\S+)"
-    r"|\b0x[0-9a-fA-F]+"
+    r"|\b0x[0-9a-fA-F]+|\\x[0-9a-f]{2}"
     r"|(?<![\w-])(?=[\w-]*\d)(?:[0-9a-f]{7,}\b|\w+(?:-\w+)+)"  # hashes; request ids, hosts and placeholders
-    r"|(?<![A-Za-z\d])-?\d+(?:\.\d+)*(?:e[-+]?\d+)?(?: ?(?:[KMGT]i?B|bytes?|ms|s)\b)?"
+    r"|(?<![A-Za-z\d])-?\d+(?:[.x]\d+)*(?:e[-+]?\d+)?(?: ?(?:[KMGT]i?B|bytes?|ms|s)\b)?"
     r"|(?:(?<=TP|DP|PP|EP)|(?<=[Rr]ank)|(?<=GPU))\d+"
 )
 _SERIES = re.compile(r"#(?:[ ,x.:+_-]{0,3}#)+")  # a shape of any number of dimensions
@@ -40,6 +40,9 @@ _NAME = (
     r"['\"`](?!(?:NoneType|int|str|list|dict|tuple|float|bool|bytes|Tensor)['\"`])[A-Za-z_][\w.#]*['\"`]"
     r"|[a-z\d]_[a-z]|[a-z][A-Z][a-z\d]+[A-Z]"
 )
+
+# What a launcher or logger puts around a message: "[pid=#]", "[repeated #x across cluster]".
+_TAGS = r"^(?:what\(\): )?(?:\[[^][]*#[^][]*\]:? )*| \[[^][]*#[^][]*\]$"
 
 _pattern = cache(re.compile)
 
@@ -63,8 +66,10 @@ def fingerprint(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel
     code = normalise(redactor.text(stack[0].code or "")) if stack and not sampled else ""
     if kernel and event.kind == Kind.GPU_FAULT or kind in ("ImportError", "ModuleNotFoundError"):
         stack, code = [], ""  # The kernel or the missing name is the place; callers only happened on it.
-    elif code.startswith(("raise ", "assert ")) or _pattern(_NAME).search(message):
-        stack, code = stack[:1], "" if message else code
+    elif _is_specific(message):
+        stack, code = stack[:1], ""
+    elif code.startswith(("raise ", "assert ")):  # The caller counts too, since helpers raise for many.
+        stack, code = stack[:2], "" if message else code
     parts = [kind, message, kernel, code, *map(_place, stack[:_DEEP])]
     return "v1:" + hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:12]
 
@@ -77,7 +82,11 @@ def has_place(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel: 
 def names_its_subject(event: Event) -> bool:
     """Whether the message alone says enough to tell this failure from others."""
     message = _gist(_message(event))
-    return bool(_pattern(_NAME).search(message)) or len(re.findall(r"[A-Za-z]{2,}", message)) >= 10
+    return _is_specific(message) or len(re.findall(r"[A-Za-z]{2,}", message)) >= 10
+
+
+def _is_specific(message: str) -> bool:
+    return _pattern(_NAME).search(message) is not None
 
 
 def _type(event: Event) -> str:
@@ -89,13 +98,16 @@ def _type(event: Event) -> str:
 def _message(event: Event) -> str:
     text = event.text[: 4 * _LONGEST]
     if event.kind == Kind.EXCEPTION and event.type and (at := text.find(event.type)) >= 0:
-        return text[at + len(event.type) :].lstrip(": ")
+        text = text[at + len(event.type) :].lstrip(": ")
+    # Such a first line is only a heading.
+    if text.endswith(":") or event.type.endswith("ValidationError"):
+        text = " ".join([text, *event.message[: 4 * _LONGEST].split("\n")[1:2]])
     return text
 
 
 def _gist(message: str) -> str:
     """The first sentence. The rest is advice, which is reworded from release to release."""
-    message = normalise(message)
+    message = _pattern(_TAGS).sub("", normalise(message))
     end = re.search(r"(?<=[\w)\]#'\"`])[.!] (?=[A-Z(#])", message[12:])
     return (message[: 12 + end.start()] if end else message).strip(" .!`")
 

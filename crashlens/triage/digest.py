@@ -3,25 +3,12 @@
 import re
 from typing import NamedTuple
 
-from crashlens.diagnose.examination import Examination
-from crashlens.diagnose.fingerprint import has_place, names_its_subject
-from crashlens.model.events import Frame, Kind
 from crashlens.model.report import Origin, Report
 from crashlens.triage.case import Issue
 from crashlens.triage.dates import read_date
 from crashlens.triage.gaps import REQUEST_LINES, Gap
 
 _LONGEST_TEXT = 240
-# Here the runtime words the message, the same whatever the cause.
-_STOCK_WORDING = (
-    "gpu-fault",
-    "gpu-oom",
-    "gpu-runtime",
-    "hang",
-    "communication",
-    "host-resource",
-    "native-crash",
-)
 
 
 class Finding(NamedTuple):
@@ -56,21 +43,6 @@ class Digest(NamedTuple):
     @property
     def day(self) -> str | None:
         return self.issue.created or (self.finding.day if self.finding else None)
-
-
-def is_identifiable(found: Examination) -> bool:
-    """Whether another case with this fingerprint is likely to be the same failure."""
-    diagnosis, event = found.report.diagnosis, found.origin
-    if diagnosis is None or event is None or diagnosis.category in ("unknown", "terminated"):
-        return False
-    frames = event.frames or tuple(Frame(frame.function, frame.file) for frame in diagnosis.origin.frames)
-    if has_place(event, frames=frames, kernel=diagnosis.origin.kernel):
-        return True
-    return (
-        diagnosis.category not in _STOCK_WORDING
-        or event.kind == Kind.ABORT
-        and diagnosis.category == "native-crash"
-    ) and names_its_subject(event)
 
 
 def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[str, ...]) -> Finding:

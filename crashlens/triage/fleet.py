@@ -24,7 +24,8 @@ def run_on_ray(
     try:
         yield from _Fleet(ray, settings, jobs).results(cases)
     except ray.exceptions.RayTaskError as error:
-        raise InputError(f"--ray {address}: a node cannot do the work: {error.cause}") from None
+        cause = str(error.cause).strip().partition("\n")[0]
+        raise InputError(f"--ray {address}: a node cannot do the work: {cause}") from None
     except (ray.exceptions.RayError, ConnectionError) as error:
         cause = str(error).strip().rpartition("\n")[2]
         raise InputError(f"--ray {address}: {cause} (is crashlens installed on every node?)") from None

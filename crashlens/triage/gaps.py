@@ -52,11 +52,23 @@ def find_gaps(found: Examination, texts: Texts, links: list[Link], issue: Issue 
         gaps = [_origin_gap(links)]
     else:
         return []
-    engine = report.environment.engine
-    if not _REAL_VERSION.match(report.environment.versions.get(engine or "", "")):
-        how = f"the output of `pip show {engine}`" if engine in ("vllm", "sglang") else "its number"
-        gaps.append(Gap("version", f"Give the engine's exact version: {how}, or the commit of your build."))
+    if not _gives_version(report, texts):
+        gaps.append(
+            Gap("version", "Give the engine's exact version from `pip list`, or your build's commit.")
+        )
     return gaps
+
+
+def _gives_version(report: Report, texts: Texts) -> bool:
+    """One that is only said in passing is too loose to report as a fact, yet rude to ask for again."""
+    engine = report.environment.engine
+    if version := report.environment.versions.get(engine or ""):
+        return _REAL_VERSION.match(version) is not None
+    name = re.escape(engine) if engine else "(?:vllm|sglang|tensorrt.llm|ktransformers)"
+    said = re.compile(
+        rf"{name}(?:-openai)?[ :=_(`-]{{1,4}}(?:version(?: is)?[ :=`]{{1,4}})?v?\d+\.[1-9]\d*\.\d"
+    )
+    return any(said.search(text.lower()) for _, text in texts)
 
 
 def _claims_failure(issue: Issue, texts: Texts, links: list[Link]) -> bool:
@@ -94,7 +106,7 @@ def _evidence_gaps(
         )
     elif unknown or (cut and links):
         yield _origin_gap(links)
-    elif cut and diagnosis.signature is None:
+    elif cut and diagnosis.signature is None and diagnosis.category != "request":
         yield Gap("traceback", "Paste the whole traceback, from `Traceback` to the error's last line.")
 
     said = " ".join(evidence.text for evidence in origin.evidence).lower()

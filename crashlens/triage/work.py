@@ -14,8 +14,9 @@ from crashlens.model.errors import InputError
 from crashlens.model.report import Skipped
 from crashlens.triage.case import Case, Issue, Texts
 from crashlens.triage.deadline import Overdue, deadline
-from crashlens.triage.digest import Finding, condense, is_identifiable
+from crashlens.triage.digest import Finding, condense
 from crashlens.triage.gaps import find_gaps
+from crashlens.triage.identifiable import is_identifiable
 from crashlens.triage.links import unread_links
 
 ATTEMPTS = 2  # how many workers a case may kill before it is given up
@@ -113,11 +114,11 @@ def _diagnose(case: Case, catalog: Catalog, settings: Settings) -> Result:
     listed = {skipped.file for skipped in report.skipped}
     unread = [Skipped(file=link.url, reason=f"a linked {link.kind}; not read") for link in links]
     report.skipped = [*report.skipped, *(skipped for skipped in unread if skipped.file not in listed)]
-    identifiable = is_identifiable(found)
+    identifiable = is_identifiable(found, catalog)
     if settings.redact:
-        from crashlens.report.redacted import redact_report
+        from crashlens.report.redacted import redact_report, redactor_for
 
-        report = redact_report(report)
+        report = redact_report(report, redactor_for(found.incident))
     urls = tuple(s.file for s in report.skipped if s.file.startswith(("http://", "https://")))
     finding = condense(report, identifiable, gaps, urls)
     whole = json.dumps(report.model_dump(), separators=(",", ":")) if settings.whole_reports else None

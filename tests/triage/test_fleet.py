@@ -1,6 +1,7 @@
 """A real Ray cluster, in namespaces of its own: it has only loopback, and its processes end with it."""
 
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,8 @@ def test_ray_gives_the_same_bytes_although_workers_are_killed(tmp_path, need_pro
     archive.write_export(tmp_path)
     settings = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # for this cluster alone
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Ray then takes loopback for the node's address.
     }

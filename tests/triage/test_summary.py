@@ -95,3 +95,16 @@ def test_links_to_evidence_are_told_from_other_links():
     assert [(link.kind, link.url[-8:]) for link in unread_links((("issue.md", text),))] == [
         ("image", "le.com/a"), ("attachment", "/out.txt"), ("attachment", ".com/a/1"),
     ]  # fmt: skip
+
+
+def test_failures_that_only_share_a_waiting_place_are_no_duplicates(cli, tmp_path):
+    logs = {
+        "fault": archive.traceback("RuntimeError: CUDA error: an illegal memory access was encountered", ("runner.py", "step", "ids = sampled.tolist()")),
+        "timeout": archive.traceback("TimeoutError: RPC call to execute_model timed out.", ("executor.py", "call", "raise TimeoutError(text)")),
+        "bare": "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB.",
+    }  # fmt: skip
+    for name, log in logs.items():
+        for copy in "12":
+            (tmp_path / f"{name}{copy}.log").write_text(log)
+    found = json.loads(cli("triage", tmp_path, "--format", "json").stdout)
+    assert (found["failures"]["cases"], found["unidentifiable"], found["clusters"]) == (6, 6, [])

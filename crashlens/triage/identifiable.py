@@ -1,0 +1,40 @@
+"""Tells whether another case with the same fingerprint is likely to be the same failure."""
+
+import re
+
+from crashlens.catalog.store import Catalog
+from crashlens.diagnose.examination import Examination
+from crashlens.diagnose.fingerprint import has_place, names_its_subject
+from crashlens.model.events import Event, Frame, Kind
+
+# Here a runtime words the message, the same whatever the cause.
+_STOCK_WORDING = (
+    "gpu-fault", "gpu-oom", "gpu-runtime", "hang", "communication", "host-resource", "native-crash",
+)  # fmt: skip
+_OWN_WORDING = ("ValueError", "AssertionError")
+# Where the host waits for the GPU, and so hears of whichever kernel faulted before.
+_WAITING = re.compile(r"synchronize|replay|\.(?:tolist|item|cpu|to|query|wait|empty_cache)\(|torch\.tensor\(")
+
+
+def is_identifiable(found: Examination, catalog: Catalog) -> bool:
+    diagnosis, event = found.report.diagnosis, found.origin
+    if diagnosis is None or event is None or diagnosis.category in ("unknown", "terminated"):
+        return False
+    if diagnosis.origin.kernel:
+        return True
+    if diagnosis.category == "hang":
+        # A time-out is raised by whoever waited. Only a sampled stack shows what was stuck.
+        frames = tuple(Frame(frame.function, frame.file) for frame in diagnosis.origin.frames)
+        return bool(found.report.ranks.groups) and has_place(event, frames=frames)
+    if diagnosis.category == "gpu-fault" and _was_waiting(event):
+        return bool(diagnosis.signature and catalog.get(diagnosis.signature).refines)
+    if has_place(event):
+        return True
+    own_words = event.type in _OWN_WORDING or (
+        event.kind == Kind.ABORT and diagnosis.category == "native-crash"
+    )
+    return (own_words or diagnosis.category not in _STOCK_WORDING) and names_its_subject(event)
+
+
+def _was_waiting(event: Event) -> bool:
+    return any(_WAITING.search(f"{frame.function} {frame.code or ''}") for frame in event.frames[:2])
