@@ -15,8 +15,9 @@ mechanism: >-
   memory.
 restart: recurs
 workarounds:
-  - action: Lower --mem-fraction-static, to 0.8 or 0.7, to leave more room beside the KV cache.
+  - action: Lower --mem-fraction-static to {value}, to leave more room beside the KV cache.
     engines: [sglang]
+    set: {mem_fraction_static: {fact: mem_fraction_static, times: 0.9}}
     status: confirmed
     cost: A smaller KV cache, so fewer requests at once.
     source: https://docs.sglang.io/references/faq.html

@@ -2,6 +2,7 @@ schema_version: 1
 id: container-lost-gpu
 title: The container lost access to its GPUs
 category: environment
+role: symptom
 requires:
   - event:
       message:
@@ -24,6 +25,8 @@ next_steps:
 examples:
   matches:
     - |
+      Traceback (most recent call last):
+        File "/opt/venv/lib/python3.12/site-packages/pynvml.py", line 616, in nvmlInit
       pynvml.NVMLError_Unknown: Unknown Error
   misses:
     - |

@@ -18,8 +18,9 @@ unless:
 mechanism: An allocation did not fit beside the weights, the KV cache and whatever else uses the GPU.
 restart: recurs
 workarounds:
-  - action: Lower --mem-fraction-static, to 0.8 or 0.7, to leave more room beside the KV cache.
+  - action: Lower --mem-fraction-static to {value}, to leave more room beside the KV cache.
     engines: [sglang]
+    set: {mem_fraction_static: {fact: mem_fraction_static, times: 0.9}}
     status: confirmed
     cost: A smaller KV cache, so fewer requests at once.
     source: https://docs.sglang.io/references/faq.html
@@ -29,21 +30,23 @@ workarounds:
     status: confirmed
     cost: Long prompts take longer.
     source: https://docs.sglang.io/references/faq.html
-  - action: If it fails in decode, lower --max-running-requests.
+  - action: If it fails in decode, lower --max-running-requests to {value}.
     engines: [sglang]
+    set: {max_running_requests: {fact: max_running_requests, times: 0.5}}
     status: confirmed
     cost: Lower peak throughput.
     source: https://docs.sglang.io/references/faq.html
+  - action: Lower --gpu-memory-utilization to {value}, to leave more room beside the KV cache.
+    engines: [vllm]
+    set: {gpu_memory_utilization: {fact: gpu_memory_utilization, times: 0.9}}
+    status: reported
+    cost: A smaller KV cache. It cannot help if the weights alone fill the GPU.
+    source: https://github.com/vllm-project/vllm/issues/17939
   - action: Lower --max-num-seqs or --max-model-len.
     engines: [vllm]
     status: confirmed
     cost: Fewer requests at once, or a shorter context.
     source: https://github.com/vllm-project/vllm/blob/009eec3b2b00e1b8afb4bcafb58e9403b2aa1ada/docs/configuration/conserving_memory.md
-  - action: Lower --gpu-memory-utilization, to leave more room beside the KV cache.
-    engines: [vllm]
-    status: reported
-    cost: A smaller KV cache. It cannot help if the weights alone fill the GPU.
-    source: https://github.com/vllm-project/vllm/issues/17939
   - action: Add --enforce-eager, which frees the memory of the CUDA graphs.
     engines: [vllm]
     set: {enforce_eager: true}

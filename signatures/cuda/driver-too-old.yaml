@@ -8,6 +8,7 @@ requires:
         - 'provided PTX was compiled with an unsupported toolchain'
         - 'The NVIDIA driver on your system is too old'
         - 'CUDA driver version is insufficient for CUDA runtime version'
+        - 'Triton Error \[CUDA\]: device kernel image is invalid'
 mechanism: >-
   The wheel or image was built with a newer CUDA than the driver knows, so the driver cannot run or compile
   its kernels.

@@ -15,8 +15,9 @@ requires:
 mechanism: Graphs need memory of their own beside the KV pool, and the largest batch is captured first.
 restart: fails
 workarounds:
-  - action: Lower --mem-fraction-static, to 0.8 or 0.7.
+  - action: Lower --mem-fraction-static to {value}.
     engines: [sglang]
+    set: {mem_fraction_static: {fact: mem_fraction_static, times: 0.9}}
     status: reported
     cost: A smaller KV cache.
     source: https://github.com/sgl-project/sglang/issues/6017

@@ -7,7 +7,10 @@ requires:
       message:
         - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
         - '(?:CUDA|HIP) error: out of memory'
+  - event:
+      message: 'out of memory'
       frame: '\bin (?:load_model|load_weights|create_weights|_?initialize_model|load_single_module|process_weights_after_loading)\b'
+    says: the weights were being loaded
 mechanism: >-
   Memory ran out while the model was being built or loaded, before any KV cache exists, so the KV-cache
   fractions cannot help. The model is too large for these GPUs, another process holds memory, or every rank

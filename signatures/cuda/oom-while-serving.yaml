@@ -22,13 +22,15 @@ workarounds:
     status: confirmed
     cost: Long prompts take longer.
     source: https://docs.sglang.io/references/faq.html
-  - action: Lower --mem-fraction-static, to 0.8 or 0.7, to leave more room beside the KV cache.
+  - action: Lower --mem-fraction-static to {value}, to leave more room beside the KV cache.
     engines: [sglang]
+    set: {mem_fraction_static: {fact: mem_fraction_static, times: 0.9}}
     status: confirmed
     cost: A smaller KV cache, so fewer requests at once.
     source: https://docs.sglang.io/references/faq.html
-  - action: If it fails in decode, lower --max-running-requests.
+  - action: If it fails in decode, lower --max-running-requests to {value}.
     engines: [sglang]
+    set: {max_running_requests: {fact: max_running_requests, times: 0.5}}
     status: confirmed
     cost: Lower peak throughput.
     source: https://docs.sglang.io/references/faq.html
@@ -36,8 +38,9 @@ workarounds:
     engines: [sglang]
     status: confirmed
     source: https://docs.sglang.io/references/faq.html
-  - action: Lower --gpu-memory-utilization, to leave more room beside the KV cache.
+  - action: Lower --gpu-memory-utilization to {value}, to leave more room beside the KV cache.
     engines: [vllm]
+    set: {gpu_memory_utilization: {fact: gpu_memory_utilization, times: 0.9}}
     status: reported
     cost: A smaller KV cache. It cannot help if the weights alone fill the GPU.
     source: https://github.com/vllm-project/vllm/issues/17939

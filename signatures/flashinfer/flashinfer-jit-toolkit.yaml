@@ -8,7 +8,7 @@ requires:
         - 'Could not find nvcc'
         - 'No such file or directory: ''[\w/.-]{0,60}nvcc'''
         - 'bin/nvcc: (?:not found|No such file)'
-        - 'nvcc fatal\s{0,6}: Unsupported gpu architecture'
+        - 'nvcc fatal\s{0,6}: (?:Unsupported gpu architecture|Unknown option)'
         - 'FlashInfer requires GPUs with sm75 or higher'
         - 'CUDA_HOME environment variable is not set'
 mechanism: >-

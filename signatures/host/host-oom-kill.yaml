@@ -16,13 +16,13 @@ requires:
         - 'Load weight begin'
       any_process: true
     says: the model was being loaded
-  - fact: {name: phase, is: startup}
 supports:
   - fact: {name: hicache_size}
     says: each rank takes {value} GB of host memory for the hierarchical cache
   - fact: {name: kt_method}
     says: CPU experts live in host memory ({value})
 unless:
+  - fact: {name: phase, is: serving}
   - event:
       message:
         - 'Received sigquit from a child proces'

@@ -8,14 +8,15 @@ requires:
   - event:
       kind: signal
       type: 'SIGSEGV'
-      frame: 'execute_native_thread_routine'
+      native_thread: true
   - event:
       message:
         - 'Capture cuda graph (?:begin|bs)'
         - 'Capturing batches \('
       any_process: true
-    says: graph capture had begun
 supports:
+  - fact: {name: numa_nodes_without_cpus}
+    says: 'NUMA nodes without CPUs: {value} (no link is proven)'
   - fact: {name: kt_method}
     says: KTransformers CPU experts ({value})
   - event:
@@ -24,8 +25,6 @@ supports:
         - 'TP MOE layer \d'
       any_process: true
     says: CPU experts were loaded
-  - fact: {name: numa_nodes_without_cpus}
-    says: 'NUMA nodes without CPUs: {value} (no link is proven)'
 unless:
   - event:
       message:
@@ -35,8 +34,8 @@ unless:
   - fact: {name: phase, is: serving}
   - fact: {name: ktransformers, is: false}
 mechanism: >-
-  The cause is not established, and no fix is confirmed. Native threads fault in the first forward pass,
-  which graph capture runs; with KTransformers they are probably the CPU-expert pool.
+  Not established. Native threads fault in the first forward pass, which graph capture runs; with
+  KTransformers they are probably the CPU-expert pool.
 restart: fails
 workarounds:
   - action: Add --disable-cuda-graph.

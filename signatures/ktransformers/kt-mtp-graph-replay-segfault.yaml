@@ -11,11 +11,11 @@ requires:
       frame:
         - 'graphs\.py in replay\b'
         - 'eagle_worker\w{0,8}\.py in verify\b'
-supports:
   - event:
-      frame: 'execute_native_thread_routine'
+      type: 'SIGSEGV'
+      native_thread: true
       any_process: true
-    says: the thread that faulted is a native one
+supports:
   - fact: {name: kt_method}
     says: KTransformers CPU experts ({value})
   - fact: {name: speculative_algorithm}

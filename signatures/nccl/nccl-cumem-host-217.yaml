@@ -2,6 +2,7 @@ schema_version: 1
 id: nccl-cumem-host-217
 title: NCCL's shared-memory path hits a driver defect
 category: communication
+refines: nccl-call-failed
 requires:
   - event:
       message: 'transport/shm\.cc.{0,80}Cuda failure 217 '

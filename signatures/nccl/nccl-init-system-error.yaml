@@ -2,9 +2,6 @@ schema_version: 1
 id: nccl-init-system-error
 title: A system call failed inside NCCL
 category: communication
-role: symptom
-outcome: crash
-refines: nccl-call-failed
 requires:
   - event:
       kind: [exception, abort]

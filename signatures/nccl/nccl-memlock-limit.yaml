@@ -2,7 +2,7 @@ schema_version: 1
 id: nccl-memlock-limit
 title: NCCL may not pin memory for RDMA
 category: communication
-refines: nccl-init-system-error
+refines: [nccl-call-failed, nccl-init-system-error]
 requires:
   - event:
       message: 'Call to ibv_(?:reg_mr\w{0,8}|create_qp|create_cq) failed'

@@ -2,6 +2,7 @@ schema_version: 1
 id: nccl-nvls-bind
 title: NVLink SHARP multicast cannot be set up
 category: communication
+refines: nccl-call-failed
 requires:
   - event:
       message:

@@ -2,6 +2,7 @@ schema_version: 1
 id: nccl-rdma-completion-error
 title: An RDMA transfer between nodes failed
 category: communication
+refines: peer-gone
 requires:
   - event:
       message: 'NET/IB ?: Got completion (?:from peer \S{1,80} )?with (?:error |status=)'

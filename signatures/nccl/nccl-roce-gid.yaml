@@ -2,7 +2,7 @@ schema_version: 1
 id: nccl-roce-gid
 title: NCCL cannot connect over RoCE
 category: communication
-refines: nccl-init-system-error
+refines: [nccl-call-failed, nccl-init-system-error]
 requires:
   - event:
       message: 'Call to ibv_modify_qp failed with (?:error|\d+)'

@@ -2,7 +2,7 @@ schema_version: 1
 id: nccl-shm-full
 title: /dev/shm is too small for NCCL
 category: host-resource
-refines: nccl-init-system-error
+refines: [nccl-call-failed, nccl-init-system-error]
 leftover: true
 requires:
   - event:

@@ -2,7 +2,7 @@ schema_version: 1
 id: nccl-wrong-interface
 title: NCCL cannot reach the other nodes on the interface that it chose
 category: communication
-refines: nccl-init-system-error
+refines: [nccl-call-failed, nccl-init-system-error]
 requires:
   - event:
       message:

@@ -6,8 +6,7 @@ requires:
   - event:
       kind: exception
       message:
-        - 'ModuleNotFoundError: No module named'
-        - 'ImportError: No module named'
+        - '\A(?:ModuleNotFound|Import)Error: No module named'
         - 'No package metadata was found for'
 mechanism: >-
   The interpreter that runs this process cannot find the package. It is an optional extra that was not

@@ -4,9 +4,7 @@ title: NaN or infinite probabilities reached the sampler
 category: code-defect
 requires:
   - event:
-      message:
-        - 'RuntimeError: probability tensor contains either'
-        - 'Detected errors during sampling! NaN in the'
+      message: 'RuntimeError: probability tensor contains either'
 mechanism: >-
   The logits were already NaN or infinite when the sampler checked them. Usual sources are an overflow in
   float16, a damaged or wrongly quantised checkpoint, and a temperature very close to zero.

@@ -12,10 +12,15 @@ supports:
         - 'add --disable-piecewise-cuda-graph'
       any_process: true
     says: SGLang reports that the piecewise graph failed
-  - fact: {name: phase, is: startup}
 unless:
   - event:
-      message: 'out of memory'
+      message:
+        - 'out of memory'
+        - 'No module named'
+        - 'Could not find nvcc'
+        - 'Failed to find C compiler'
+        - 'Ninja build failed'
+      kind: exception
 mechanism: >-
   Prefill graphs, on by default in 2026 builds, are warmed up with shapes or backends that the rest of the
   configuration cannot serve, such as a --context-length below the capture sizes.

@@ -12,8 +12,10 @@ mechanism: >-
   before this line. Ranks that wait for a stuck one time out too.
 restart: helps
 workarounds:
-  - action: If the step was only slow (first-time compilation, CPU experts), raise --watchdog-timeout.
+  - action: >-
+      If the step was only slow (first-time compilation, CPU experts), raise --watchdog-timeout to {value}.
     engines: [sglang]
+    set: {watchdog_timeout: {fact: watchdog_timeout, times: 4}}
     status: untested
     cost: It does not cure a deadlock, which is then noticed later.
 next_steps:

@@ -11,14 +11,14 @@ requires:
         - 'device-side assert triggered'
       frame: 'speculative/(?:spec_sampler_base|mtp)\.py in update_requests'
 supports:
+  - fact: {name: cuda_graph_config.enable_padding, is: false}
+    says: 'graphs are not padded (enable_padding: false)'
   - fact: {name: speculative_config.decoding_type, is: MTP}
     says: MTP is on
-  - fact: {name: cuda_graph_config.enable_padding, is: false}
-    says: enable_padding is false
   - event:
       message: 'Creating CUDA graph instances for (?:[6-9]\d|\d{3,}) batch sizes'
       any_process: true
-    says: a graph for every batch size
+    says: graphs were captured for very many batch sizes
   - fact: {name: model, matches: '(?i)deepseek.?v4'}
     says: the model is {value}
 unless:

@@ -15,7 +15,14 @@ requires:
     says: MTP is on
   - fact: {name: enable_attention_dp}
     says: attention DP is on
-  - fact: {name: phase, is: startup}
+  - event:
+      message:
+        - 'CUDA graph warmup for batch size'
+        - 'Failed to initialize executor on rank'
+      any_process: true
+    says: the executor was warming up
+unless:
+  - fact: {name: phase, is: serving}
 mechanism: >-
   Graph replay faults on all ranks during warm-up, probably over the draft model's KV bookkeeping. Without
   attention DP the same setup fails with an AttributeError on `_num_tables`.

@@ -8,7 +8,7 @@ requires:
       message:
         - 'Attempted to load weight \(torch\.Size'
         - 'start \(\d+\) \+ length \(\d+\) exceeds dimension size'
-        - '^AssertionError:?\s*$'
+        - '^AssertionError\b'
       frame: '\A.{0,200} in (?:\w{0,30}weight_loader\w{0,4}|load_\w{1,20}_weight|_load_w\d{1,2}): .{0,200}(?:shape|narrow|size\(\))'
 mechanism: >-
   The layer was sized from config.json and the parallel layout, and the stored tensor does not fit it. The

@@ -6,7 +6,7 @@ requires:
   - event:
       message:
         - 'is larger than the maximum number of tokens that can be stored in KV cache'
-        - 'To serve at least one request with the model''?s''? max seq len'
+        - 'To serve at least one request with the model(?:''s|s''s|s'') max seq len'
 mechanism: >-
   vLLM refuses to start unless a single sequence of --max-model-len fits. That defaults to the model's
   longest context, which is often far more than is needed.

@@ -10,6 +10,7 @@ requires:
         - 'No module named ''vllm\._(?:C|moe_C)'''
         - '''_OpNamespace'' ''_(?:C|moe_C|C_cache_ops|C_utils|rocm_C)'' object has no attribute'
         - 'name ''vllm_(?:cache_)?ops'' is not defined'
+        - 'Could not run ''_(?:C|moe_C|C_cache_ops)::\w+'' with arguments from'
 mechanism: >-
   Python found vLLM's sources without a matching compiled extension: a checkout in the working folder
   shadows the installed package, the build is stale or for another platform, or the extension failed to

@@ -1,19 +1,19 @@
 schema_version: 1
 id: vllm-gdn-mtp-ima
-title: Illegal GPU memory access in a hybrid model under MTP
+title: Illegal GPU memory access in a hybrid model's Gated DeltaNet backend
 category: gpu-fault
 role: detection
 refines: cuda-illegal-address
 requires:
   - event:
       message: 'illegal memory access was encountered'
-      frame: 'gdn_attn\.py in \w+: .{0,200}spec'
+      frame: 'backends/gdn_attn\.py in '
 supports:
   - fact: {name: speculative_config.num_speculative_tokens}
     says: '{value} draft tokens'
 mechanism: >-
-  At least two faults surface where the Gated DeltaNet backend builds its metadata for speculative tokens:
-  one needs five or more draft tokens, the other appears with three and async scheduling.
+  With MTP, at least two faults surface where this backend builds its metadata: one needs five or more draft
+  tokens, the other appears with three and async scheduling.
 restart: recurs
 versions:
   - package: vllm

@@ -5,6 +5,10 @@ category: code-defect
 requires:
   - event:
       message: 'Attempted to assign .{1,400} (?:multimodal|image) tokens to \d+ placeholders'
+unless:
+  - event:
+      message: 'Error code: 400 - .{0,80}Attempted to assign'
+      kind: [exception, error]
 mechanism: >-
   The encoder made more or fewer embeddings than the prompt has slots for. On the V0 engine, chunked prefill
   cuts an image in two; otherwise the prompt was truncated, holds stray image tokens, or the processor comes

@@ -14,13 +14,15 @@ mechanism: >-
   already took.
 restart: fails
 workarounds:
-  - action: Lower --max-num-seqs.
+  - action: Lower --max-num-seqs to {value}.
     engines: [vllm]
+    set: {max_num_seqs: {fact: max_num_seqs, times: 0.5}}
     status: reported
     cost: Fewer requests at once.
     source: https://github.com/vllm-project/vllm/issues/17939
-  - action: Lower --gpu-memory-utilization.
+  - action: Lower --gpu-memory-utilization to {value}.
     engines: [vllm]
+    set: {gpu_memory_utilization: {fact: gpu_memory_utilization, times: 0.9}}
     status: reported
     cost: A smaller KV cache.
     source: https://github.com/vllm-project/vllm/issues/17939
