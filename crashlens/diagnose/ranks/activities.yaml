@@ -16,12 +16,14 @@ requests:
   - '_?(recv|receive|get|fetch|poll|wait_for)(_and_\w+?)?(_new|_next)?_(requests?|reqs?) '
   - '(_process_input_queue|_get_from_request_queue|_fetch_and_process_requests) '
   - '(maybe_sleep\w*|self_check_during_idle|on_idle|check_memory|check_tree_cache) '
+  - '(get_next_batch_to_run|(maybe_)?prepare_mlp_sync_batch\w*|prepare_dp_attn_batch\w*) '  # an idle loop runs these too
   - '(dequeue|recv|acquire_read) .* < (worker_busy_loop|run_busy_loop) '
   - '(broadcast_tensor_dict|_get_worker_input_from_broadcast) .* < (_get_worker_input_from_broadcast|prepare_input) '
   - '(poll|recv\w*) .* < (run_engine_loop|event_loop|run_busy_loop|sock_recv) '
   - '_run_worker_process \(.*multiproc_worker_utils\.py\)$'
 polling:
-  - '\w*(poll|recv|sleep|select|yield|dequeue|acquire_read|wait|spin|check|memory_fence)\w* '
+  - '\w*(poll|recv|sleep|select|yield|dequeue|acquire_read|spin|memory_fence)\w* '
+  - '(wait|check|should_warn|timeout_ms|get_metadata|available_size|evictable_size) '
   - '\S+ \((.*/)?(zmq/|shm_broadcast\.py|mpi4py/)'
 
 # Threads of processes that are no ranks, at rest: launchers, HTTP servers, trackers. The innermost frame.

@@ -1,6 +1,6 @@
 """Joins each process's stacks, kernels and collective state, from however many files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Member:
     samples: list[Sample] = field(default_factory=list)  # oldest first
     sample: Sample | None = None  # the latest, in the form that reads best
     kernel: Event | None = None  # likewise
+    earlier: Sample | None = None  # the one before `sample`
     moved: bool = False  # its samples show progress
     repeated: bool = False  # it was sampled twice in the same way
 
@@ -55,6 +56,12 @@ class Member:
         return self.sample.activity.state if self.sample else None
 
     @property
+    def timed(self) -> bool:
+        """Whether a watchdog or a timer took its dump because time had run out."""
+        event = self.sample.event if self.sample else None
+        return event is not None and bool(event.data.get("logged") or event.data.get("timed"))
+
+    @property
     def halted_as(self) -> str | None:
         return _HALTED[self.halted.data["state"]] if self.halted else None
 
@@ -65,6 +72,10 @@ class Member:
 def gather_members(events: Sequence[Event]) -> list[Member]:
     """One member for each process that was sampled, in order of rank."""
     members: dict[Hashable, Member] = {}
+    pids: dict[int, dict[int, None]] = defaultdict(dict)  # by rank, in order
+    for event in events:
+        if event.kind is Kind.STACK and event.process.rank is not None and event.process.pid is not None:
+            pids[event.process.rank][event.process.pid] = None
     for event in events:
         halted = event.kind is Kind.IDENTITY and event.data.get("state") in _HALTED
         if event.kind is Kind.COLLECTIVE or halted:
@@ -72,30 +83,20 @@ def gather_members(events: Sequence[Event]) -> list[Member]:
                 continue
         elif not (event.kind is Kind.KERNEL or (event.kind is Kind.STACK and _has_frames(event))):
             continue
-        member = members.setdefault(_key(event), Member(event.process))
+        member = members.setdefault(_key(event, pids), Member(event.process))
         if halted:
             member.halted = event
         else:
             lists = {Kind.STACK: member.stacks, Kind.KERNEL: member.kernels}
             lists.get(event.kind, member.collectives).append(event)
     for member in members.values():
+        if member.halted and member.stacks and member.halted.type == "failed-dump":
+            member.halted = None  # Another attempt got through.
         _read_stacks(member)
         _read_kernels(member)
     joined = sorted(members.values(), key=lambda m: (m.rank is None, m.rank or 0, m.process.pid or 0))
     _refocus(joined)
     return joined
-
-
-def workers(members: list[Member]) -> list[Member]:
-    """Leave out launchers, HTTP servers, tokenizers and the like, which are dumped along with the ranks."""
-    ranked = [member for member in members if member.rank is not None]
-    working = [member for member in members if member.rank is not None or _does_a_ranks_work(member)]
-    if len(ranked) > 1 or (ranked and len(working) == 1):
-        return ranked
-    if len(working) == 1 and working[0].state == "requests":
-        return working
-    awake = [m for m in members if m in working or not (m.sample and m.sample.activity.rests)]
-    return awake or members
 
 
 def role_of(thread: Thread) -> Hashable:
@@ -104,26 +105,21 @@ def role_of(thread: Thread) -> Hashable:
     return "main" if thread.main else place[-1][:2] if place else None
 
 
-def _does_a_ranks_work(member: Member) -> bool:
-    return bool(member.kernel or (member.sample and member.sample.activity.works)) or member.state in (
-        "collective",
-        "gpu",
-        "requests",
-    )
-
-
 def _has_frames(event: Event) -> bool:
     return bool(event.frames) or any(thread.frames for thread in event.threads)
 
 
-def _key(event: Event) -> Hashable:
+def _key(event: Event, pids: dict[int, dict[int, None]]) -> Hashable:
     process = event.process
     if process.rank is not None:
-        return process.rank
+        # Two servers, such as a prefill and a decode one, each have a rank 0.
+        known = pids[process.rank]
+        return process.rank, process.pid if process.pid in known else next(reversed(known), None)
     if process.pid is not None:
         return process.host, process.task, process.pid
     # A debugger's kernel table and backtrace are one process; so is a file that one process writes.
-    return event.file, process.task, process.label, event.line if event.type != "gdb" else None
+    apart = event.type != "gdb" and process.label is None
+    return event.file, process.task, process.label, event.line if apart else None
 
 
 def threads_of(event: Event) -> list[Thread]:
@@ -142,7 +138,7 @@ def _sample(event: Event) -> Sample:
     working = [sample for sample in samples if sample.activity.works]
     busy = [sample for sample in working if sample.activity.state != "requests"]
     if main.activity.state != "elsewhere":
-        # A second thread that runs the model counts only while it is inside the model.
+        # An idle thread that runs the model waits in its own loop, a frame or two deep.
         return next((sample for sample in busy if len(sample.activity.place) > 3), main)
     polling = [sample for sample in samples if sample.activity.state == "requests"]
     return (busy or working or (polling if main.activity.rests else []) or [main])[0]
@@ -166,6 +162,7 @@ def _set_samples(member: Member, samples: list[Sample]) -> None:
     latest = [same[-1] for same in by_form.values()]
     member.samples = samples
     member.sample = series[-1]
+    member.earlier = series[-2] if len(series) > 1 else None
     member.repeated = len(series) > 1 and not series[-1].event.data.get("core")
     member.moved = any(_moved(series[-1], other) for other in (*series[-2:-1], *latest))
 

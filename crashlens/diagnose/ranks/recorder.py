@@ -106,11 +106,17 @@ class _Job:
         return self._finding(odd, state, predicate, sure=sure, more="; every chain of waits ends there")
 
     def _hosts_that_stopped(self, waits: list[tuple[Operation, list[int], list[int]]]) -> list[int]:
-        """Ranks that are awaited and have nothing unfinished. A missed collective is the surer sign."""
+        """Awaited ranks with nothing unfinished. Missing a collective that most joined is the surest sign."""
         for p2p in (False, True):
-            absent = {rank for call, _, ranks in waits if call.p2p == p2p for rank in ranks}
-            if idle := sorted(r for r in absent if r in self.traces and not self.traces[r].pending):
-                return idle
+            for few in (True, False):
+                absent = {
+                    rank
+                    for call, waiters, ranks in waits
+                    if call.p2p == p2p and (len(ranks) <= len(waiters) or not few)
+                    for rank in ranks
+                }
+                if idle := sorted(r for r in absent if r in self.traces and not self.traces[r].pending):
+                    return idle
         return []
 
     def _waits(self) -> list[tuple[Operation, list[int], list[int]]]:
@@ -174,7 +180,7 @@ class _Job:
     ) -> Finding:
         suspects = [self.members.get(rank) or Member(Process(rank=rank)) for rank in ranks]
         said = f"{names(suspects)} {agree(predicate, len(ranks))}{more}"
-        reason = sentence(f"by the flight-recorder dumps of {len(self.traces)} ranks, {said}")
+        reason = sentence(f"{len(self.traces)} flight-recorder dumps show that {said}")
         return Finding(suspects, state, predicate, reason, "high" if sure else "medium")
 
 

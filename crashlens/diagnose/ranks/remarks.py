@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crashlens.diagnose.ranks.activities import activity_of, frame_name
+from crashlens.diagnose.ranks.finding import Finding
 from crashlens.diagnose.ranks.members import Member, threads_of
 from crashlens.diagnose.ranks.samples import doing
 from crashlens.diagnose.ranks.table import quote
@@ -22,7 +23,7 @@ def on_the_suspect(suspect: Member, others: list[Member]) -> Iterator[Note]:
     if told and told[1].activity.doing_at != told[1].activity.shown:
         words, sample = told
         frame = sample.thread.frames[sample.activity.doing_at]
-        text = sentence(f"{names([suspect])} {words}, in {frame_name(frame)}")
+        text = sentence(f"{names([suspect])} {words}, as the frame {frame_name(frame)} shows")
         yield note_at(text, quote(sample.event, frame))
     peers = [other.sample.event for other in others[:64] if other.sample]
     usual = {activity_of(thread).place[:1] for event in peers for thread in threads_of(event)}
@@ -54,16 +55,24 @@ def on_gaps(members: list[Member], events: Sequence[Event], absent: list[int]) -
         yield note_at(f"{text}, so it says nothing of that process or its GPU.", quote(failed[0]))
 
 
-def next_steps(members: list[Member], suspects: list[Member], absent: list[int]) -> Iterator[str]:
+def next_steps(members: list[Member], finding: Finding | None, absent: list[int]) -> Iterator[str]:
+    suspects = finding.suspects if finding else []
     sampled = [member for member in members if member.sample or member.kernel]
-    if absent and not suspects:
+    if suspects and suspects[0].halted:
+        if suspects[0].halted.data["state"] == "stopped" and suspects[0].process.pid:
+            yield f"`kill -CONT {suspects[0].process.pid}` lets it run again."
+    elif not sampled:
+        if finding and finding.state == "in another collective":
+            yield f"Find the branch or the input that only {names(suspects)} took before that call."
+            return
+        if suspects:
+            yield f"Add the log of {names(suspects)}, and the kernel log (`dmesg -T`) of that node."
+        yield "Next time, run `crashlens collect --gpu` on every node before the time-out ends the job."
+    elif absent and not suspects:
         yield f"Add dumps of {ranks(absent)}: run `crashlens collect` on every node while the server hangs."
-    if not sampled:
-        where = f"the log and kernel log of {names(suspects, hosts=True)}" if suspects else "every rank's log"
-        yield f"Add {where}. Next time, run `crashlens collect --gpu` on each node before the time-out."
-    elif not any(m.kernel for m in members) and all(
-        m.state in ("gpu", "collective") for m in suspects or sampled
-    ):
-        yield "If it is still up, `crashlens collect --gpu` shows which kernel each rank is running."
-    elif not any(member.repeated for member in members):
+    elif any(member.kernel for member in sampled):
+        return
+    elif all(member.state in ("gpu", "collective") for member in suspects or sampled):
+        yield "While it hangs, `crashlens collect --gpu` shows which kernel each rank is running."
+    elif not any(member.repeated or member.timed for member in sampled):
         yield "If it is still up, `crashlens collect` takes two samples, which tells stuck from slow."

@@ -15,7 +15,7 @@ def find_in_samples(members: list[Member]) -> Finding | None:
     halted = [member for member in members if member.halted]
     if halted and len(halted) < len(members):
         predicate = halted[0].halted_as or ""
-        reason = sentence(f"{names(halted)} {agree(predicate, len(halted))}, by the process table")
+        reason = sentence(f"{names(halted)} {agree(predicate, len(halted))}")
         return Finding(halted, "not running", predicate, reason, "high")
     return _by_kernel(members) or _by_stack(members)
 
@@ -126,13 +126,8 @@ def _by_stack(members: list[Member]) -> Finding | None:
     predicate = whereabouts(odd[0])
     if odd[0].state == other.state == "collective" and odd[0].sample:
         predicate = f"is in a different collective, {frame_name(odd[0].sample.frame)}"
-    # A watchdog or a timer took the dump because time had run out, which is as good as a second sample.
-    confirmed = all(member.repeated or (member.sample and is_timed(member.sample)) for member in odd)
+    confirmed = all(member.repeated or member.timed for member in odd)
     return Finding(odd, state, predicate, reason, "high" if sure and confirmed else "medium")
-
-
-def is_timed(sample: Sample) -> bool:
-    return bool(sample.event.data.get("logged")) or sample.event.type == "faulthandler"
 
 
 def _innermost(member: Member) -> Hashable:

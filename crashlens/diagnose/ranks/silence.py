@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from crashlens.diagnose.ranks.finding import Finding
 from crashlens.diagnose.ranks.members import Member
-from crashlens.diagnose.ranks.samples import is_timed
 from crashlens.diagnose.ranks.watchdogs import report_of, waiting_members
 from crashlens.diagnose.ranks.wording import names, sentence
 from crashlens.model.documents import Process
@@ -15,7 +14,7 @@ def find_in_silence(members: list[Member], events: Sequence[Event], expected: in
     """Silence counts only where the rank's output was captured, and nobody cut the log."""
     # The members of any other group than the whole job are not known.
     timed_out = [m for m in waiting_members(members) if report_of(m).get("group_rank") == m.rank]
-    dumped = [m for m in members if m.sample and is_timed(m.sample) and m.state in ("collective", "gpu")]
+    dumped = [m for m in members if m.timed and m.state in ("collective", "gpu")]
     waiting = max(timed_out, dumped, key=len)
     reports = [event for member in waiting for event in (*member.collectives, *member.stacks)]
     if len(waiting) < 2 or any(event.written for event in reports):

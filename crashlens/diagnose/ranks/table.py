@@ -61,7 +61,7 @@ def group_members(members: list[Member], finding: Finding | None, moving: bool) 
             )
         grouped.setdefault(key, []).append(member)
     order = sorted(rows, key=lambda key: (not rows[key].suspect, -len(grouped[key])))
-    table = []
+    table: list[RankGroup] = []
     for suspect, room in ((True, _MOST_ROWS // 2), (False, _MOST_ROWS)):
         keys = [key for key in order if rows[key].suspect == suspect]
         room -= len(table)

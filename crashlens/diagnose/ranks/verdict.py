@@ -1,13 +1,14 @@
 """Weighs what stacks, kernels and collectives each say, and writes the verdict."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from crashlens.diagnose.ranks import remarks
 from crashlens.diagnose.ranks.finding import Finding
-from crashlens.diagnose.ranks.members import Member, gather_members, workers
+from crashlens.diagnose.ranks.members import Member, gather_members
+from crashlens.diagnose.ranks.progress import State, state_of
 from crashlens.diagnose.ranks.recorder import find_in_traces, trace_of
-from crashlens.diagnose.ranks.samples import find_in_samples, is_timed, whereabouts
+from crashlens.diagnose.ranks.roles import rank_by_elimination, stuck_helpers, workers
+from crashlens.diagnose.ranks.samples import find_in_samples, whereabouts
 from crashlens.diagnose.ranks.silence import find_in_silence
 from crashlens.diagnose.ranks.table import evidence_of, group_members, quote
 from crashlens.diagnose.ranks.watchdogs import find_in_reports, position_of, report_of
@@ -17,18 +18,26 @@ from crashlens.model.events import Event, Kind
 from crashlens.model.report import Evidence, Note
 from crashlens.parsers.dumps.symbols import shorten
 
-State = Literal["stuck", "unclear", "slow", "idle"]
-_DEATHS = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
-
 
 def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
-    members = workers(gather_members(events))
-    if not members:
-        return None
+    everything = gather_members(events)
+    members = workers(everything, events)
+    if not any(member.sample or member.kernel or member.collectives for member in members):
+        return _halted_alone(members)
     finding, agreeing = _best_finding(members, events, expected)
     suspects = finding.suspects if finding else []
     absent = _absent(members, suspects, events, expected)
-    state = _state(members, finding, events, absent)
+    state = state_of(members, suspects, events, absent)
+    if state == "idle" and (helpers := stuck_helpers(everything)):
+        members, absent, state = helpers, [], "unclear"
+    if (
+        finding
+        and len(suspects) == 1
+        and (rank := rank_by_elimination(suspects[0], members, events)) is not None
+    ):
+        suspects[0].process = suspects[0].process._replace(rank=rank)
+        finding.confidence = "medium"
+        finding.reason += f" It is rank {rank}, the only one that did not later fail in the collective."
     if state in ("slow", "idle"):
         finding, suspects, agreeing = None, [], []
     lead = suspects[0] if suspects else _representative(members)
@@ -60,8 +69,18 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
     stall.reasons += _on_sampling(members, suspects or members, state)
     stall.notes += remarks.on_gaps(members, events, absent)
     if state in ("stuck", "unclear"):
-        stall.next_steps += remarks.next_steps(members, suspects, absent)
+        stall.next_steps += remarks.next_steps(members, finding, absent)
     return stall
+
+
+def _halted_alone(members: list[Member]) -> Stall | None:
+    """With no dump at all, processes that a signal stopped still explain a server that does not answer."""
+    stopped = [member for member in members if member.halted and member.halted.data["state"] == "stopped"]
+    if not stopped or (event := stopped[0].halted) is None:
+        return None
+    summary = f"{names(stopped)} {agree('is stopped by a signal', len(stopped))}"
+    suspects = [stopped[0].rank] if len(stopped) == 1 and stopped[0].rank is not None else []
+    return Stall("stuck", summary, event, [quote(event)], suspects)
 
 
 def _best_finding(
@@ -95,86 +114,6 @@ def _absent(
     return [rank for rank in range(min(max(expected or 0, 0, *sizes), 100_000)) if rank not in present]
 
 
-def _state(
-    members: list[Member], finding: Finding | None, events: Sequence[Event], absent: list[int]
-) -> State:
-    sampled = [member for member in members if member.sample or member.kernel or member.halted]
-    if not finding and all(map(_is_idle, members)):
-        return "idle"
-    if not sampled:
-        recorded = any(trace and trace.pending for trace in map(trace_of, members))
-        silent = [member.rank for member in finding.suspects] if finding else absent
-        return "stuck" if recorded and not _died(events, silent) else "unclear"
-    if _served_afterwards(sampled, events):
-        return "slow"
-    suspects = finding.suspects if finding else []
-    timed = any(member.sample and is_timed(member.sample) for member in sampled)
-    # Waiters that move from one wait to another have been let through; those that only arrive have not.
-    let_through = any(m.moved and m.samples and m.samples[0].activity.state == "collective" for m in sampled)
-    if let_through or any(member.moved for member in suspects or sampled):
-        return "unclear" if timed or any(member.collectives for member in members) else "slow"
-    if _died(events, [*absent, *(m.rank for m in suspects if m not in sampled)]) or _dumped_after_a_crash(
-        sampled, events
-    ):
-        return "unclear"
-    once = not timed and not any(member.repeated for member in sampled)
-    running = all(member.sample and member.sample.thread.active for member in suspects)
-    if once and suspects and running and any(member.state == "requests" for member in sampled):
-        return "unclear"  # One look at a busy rank beside idle ones.
-    if not finding and all(m.kernel is None and m.sample and m.sample.event.type == "gdb" for m in sampled):
-        return "unclear"  # Native frames alone do not show whether a server is waiting for requests.
-    return "stuck"
-
-
-def _is_idle(member: Member) -> bool:
-    trace = trace_of(member)
-    if member.halted or (trace and trace.pending) or report_of(member):
-        return False
-    if member.sample is None or member.sample.event.type == "gdb":
-        return member.kernel_name is None and (member.kernel is not None or trace is not None)
-    activity = member.sample.activity
-    at_rest = member.rank is None and activity.rests and not activity.works
-    return (activity.state == "requests" or at_rest) and member.kernel_name is None
-
-
-def _is_failure(event: Event) -> bool:
-    if event.kind is Kind.EXIT:
-        return bool(event.type or event.data.get("code"))
-    return event.kind in _DEATHS or event.kind is Kind.EXCEPTION
-
-
-def _died(events: Sequence[Event], ranks: Sequence[int | None]) -> bool:
-    """Whether a rank that the others wait for had failed, which makes the wait a symptom."""
-    wanted = set(ranks) - {None}
-    return any(event.process.rank in wanted and _is_failure(event) for event in events)
-
-
-def _dumped_after_a_crash(sampled: list[Member], events: Sequence[Event]) -> bool:
-    """A server may dump the survivors of a crash."""
-    logged = [m.sample.event for m in sampled if m.sample and m.sample.event.data.get("logged")]
-    first = min(logged, key=lambda event: event.order, default=None)
-    if first is None:
-        return any(event.kind is Kind.GPU_FAULT for event in events)
-    earlier = [event for event in events if event.log == first.log and event.order < first.order]
-    served = max((event.order for event in earlier if _is_service(event)), default=0)
-    return any(event.order > served and _is_failure(event) for event in earlier)
-
-
-def _is_service(event: Event) -> bool:
-    return event.kind is Kind.REQUEST and not event.data.get("probe") and event.data.get("status") == 200
-
-
-def _served_afterwards(sampled: list[Member], events: Sequence[Event]) -> bool:
-    """Whether the log that holds the dumps goes on to serve, and nothing fails."""
-    dumps = [event for member in sampled for event in member.stacks]
-    last = max(dumps, key=lambda event: event.order, default=None)
-    if last is None or last.written:
-        return False
-    later = [event for event in events if event.log == last.log and event.order > last.order]
-    troubled = any(_is_failure(event) or event.kind is Kind.ERROR for event in later)
-    return not troubled and any(map(_is_service, later))
-
-
 def _representative(members: list[Member]) -> Member:
     """Where no rank stands out, the one to quote: in its own code or kernel rather than waiting."""
     return max(
@@ -195,7 +134,7 @@ def _alike(members: list[Member]) -> bool:
 
 
 def _first_report(members: list[Member], lead: Member) -> list[tuple[Event, Evidence]]:
-    """A logged time-out or mismatch, which reads better than a sequence number: the suspect's, or the first."""
+    """A logged time-out or mismatch reads better than a sequence number: the suspect's, or the first."""
     reports = [event for member in members for event in member.collectives if "operation" in event.data]
     own = [event for event in lead.collectives if "operation" in event.data and event.type == "mismatch"]
     return [(event, quote(event)) for event in (own or sorted(reports, key=lambda event: event.order))[:1]]
@@ -210,7 +149,7 @@ def _summary(members: list[Member], finding: Finding | None, state: State) -> st
         rest = [member for member in members if member not in chosen]
         if len(rest) == 1:
             return f"{said}; {names(rest)} waits"
-        noun = "ranks" if rest and rest[0].rank is not None else "processes"
+        noun = "processes" if suspects[0].rank is None else "ranks"
         return f"{said}; the other {len(rest)} {noun} wait" if rest else said
     if state == "slow":
         return "the server made progress between samples, or after them"
@@ -220,7 +159,8 @@ def _summary(members: list[Member], finding: Finding | None, state: State) -> st
     places = {_predicate(member) for member in members}
     if len(places) == 1:
         return f"{everyone(members)} {agree(places.pop(), len(members))}"
-    return f"{len(members)} {everyone(members).split()[-1]} are in {len(places)} different places, and none stands out"
+    noun = everyone(members).split()[-1]
+    return f"{len(members)} {noun} are in {len(places)} different places, and none stands out"
 
 
 def _predicate(member: Member) -> str:
@@ -248,6 +188,8 @@ def _on_sampling(members: list[Member], judged: list[Member], state: State) -> l
         return [Note(text="The samples differ, so the server may only have been slow.")]
     if all(member.repeated for member in sampled):
         return [Note(text=f"Two samples of {names(sampled)} show the same place.")]
-    if any(member.sample and is_timed(member.sample) for member in sampled):
+    if any(member.timed for member in sampled):
         return [Note(text="The stacks were dumped when a time limit ran out.")]
+    if all(member.kernel and member.kernel.data.get("core") for member in sampled):
+        return []
     return [Note(text="There is one sample of each process, and one sample cannot tell stuck from slow.")]

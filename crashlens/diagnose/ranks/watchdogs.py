@@ -49,7 +49,7 @@ def find_in_reports(members: list[Member]) -> Finding | None:
 
 def _never_enqueued(waiting: list[Member], reports: dict[Member, Report]) -> Finding | None:
     stuck = reports[waiting[0]]
-    number = min(reports[member]["number"] or 0 for member in waiting)
+    number: int = min(reports[member]["number"] or 0 for member in waiting)
     odd = [
         member
         for member, report in reports.items()

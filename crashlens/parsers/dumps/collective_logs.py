@@ -24,7 +24,8 @@ _RANK = re.compile(r"\[Rank (\d{1,6})\]")
 # What a rank says of its peer, after "but", can be garbage. Only the half about itself is read.
 _MISMATCH = re.compile(
     r"Rank (\d{1,6}) is running (?:inconsistent )?collective: CollectiveFingerPrint\("
-    r"(?:SequenceNumber=(\d{1,18}),? ?)?OpType=(\w+)(?:, TensorShape=(\[[\d, ]{0,200}\]), TensorDtypes=(\w+))?"
+    r"(?:SequenceNumber=(\d{1,18}),? ?)?OpType=(\w+)"
+    r"(?:, TensorShape=(\[[\d, ]{0,200}\]), TensorDtypes=(\w+))?"
 )
 
 

@@ -45,9 +45,9 @@ def read(blob: Blob, value: object) -> Iterator[Event | Fact | Skip]:
             trace.pending.append(operation)
     if trace.pending:
         first = trace.pending[0]
-        text = f"{first.title(trace.groups)}: {first.state}, the oldest of {len(trace.pending)} unfinished"
+        text = f"{first.title(trace.groups)}: {first.state} ({len(trace.pending)} unfinished)"
     else:
-        text = "no unfinished collective"
+        text = "no unfinished collective on record"
     data: dict[str, Any] = {"trace": trace}
     if world := trace.groups.get("0"):
         data["world_size"] = len(world.ranks) or None
@@ -90,7 +90,7 @@ def _operation(entry: dict[Any, Any], groups: dict[str, Group]) -> Operation | N
     group = string(named[0])[:100] if named else str(local_id)
     name = string(entry.get("profiling_name"))[:100].rpartition(":")[2]
     peers = _PEERS.match(name)
-    p2p = entry.get("is_p2p") is True or name.startswith(("send", "recv"))
+    p2p = entry.get("is_p2p") is True or name.startswith(("send", "recv")) or name == "coalesced"
     number = integer(entry.get("p2p_seq_id" if p2p else "collective_seq_id", entry.get("seq_id")))
     if number is None:
         return None

@@ -20,7 +20,8 @@ _KERNEL = re.compile(
 _DEVICE = re.compile(r"\*? *\d+ +[0-9a-f:]{2,12}\.\d +\S")
 _FOCUS = re.compile(r"\[(?:Switching focus to|Current focus set to) CUDA kernel \d+, grid (-?\d{1,18})")
 _SIGNAL = re.compile(
-    r'(?:Program|Thread (\d{1,6})(?:\.\d+)?(?: "[^"]{0,80}")?) (?:received|terminated with) signal (\w+), (.*)'
+    r'(?:Program|Thread (\d{1,6})(?:\.\d+)?(?: "[^"]{0,80}")?)'
+    r" (?:received|terminated with) signal (\w+), (.*)"
 )
 _PID = re.compile(
     r"\[Inferior \d+ \(process (\d{1,10})\)|Attaching to (?:process |program: .*, process )(\d{1,10})"
@@ -29,7 +30,8 @@ _LWP = re.compile(r"\[New LWP (\d{1,10})\]")
 _CURRENT = re.compile(r"\[Current thread is (\d{1,6}) ")
 _STOPPED = re.compile(r'Thread \d+ "[^"]{0,80}" stopped\.|Program stopped\.')
 _FAILURE = re.compile(
-    r"ptrace: |Could not attach to process|Failed to read core file|warning: process \d+ is already traced"
+    r"ptrace: |No CUDA devices\.|Could not attach to process|Failed to read core file"
+    r"|warning: process \d+ is already traced"
     r'|"[^"]*" is not a core dump|\S+ internal-error: '
 )
 _ROUTINE = re.compile(

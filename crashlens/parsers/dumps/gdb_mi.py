@@ -139,5 +139,4 @@ def read(blob: Blob, value: object) -> Iterator[Event]:
         if mapping(payload.get("InfoCudaKernelsTable")).get("body"):
             line = places.line('"invocation":', "")
         reader.read_record(record, line)
-    for event in reader.session.events(blob.file):
-        yield event
+    yield from reader.session.events(blob.file)

@@ -90,9 +90,9 @@ class Session:
                 process=process,
                 kernel=kernel.name,
                 frames=tuple(self.device_frames),
-                data=data | {"grid": kernel.grid, "device": kernel.device, "others": others},
+                data=data | {"grid": kernel.grid, "device": kernel.device, "others": tuple(others)},
             )
-        elif self.failure and not self.backtraces:
+        elif self.failure and (self.no_kernels or not self.backtraces):
             yield event_at(Kind.IDENTITY, file, self.failure, type="failed-dump", process=process)
         elif self.no_kernels and self.attached and not self.failure:
             yield event_at(Kind.KERNEL, file, self.no_kernels, type="cuda-gdb", process=process, data=data)
@@ -171,6 +171,6 @@ class Session:
 
 
 def _below_handler(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
-    """A handler such as faulthandler raises the signal again; the fault is in the frames that it interrupted."""
+    """A handler such as faulthandler raises the signal again; the fault is in what it interrupted."""
     last = max((at for at, frame in enumerate(frames) if frame.function == HANDLER), default=-1)
     return frames[last + 1 :]

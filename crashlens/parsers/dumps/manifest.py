@@ -8,7 +8,6 @@ from crashlens.model.documents import Blob, Line, Skip, Window
 from crashlens.model.events import Event, Kind
 from crashlens.model.facts import Fact
 from crashlens.parsers import facts
-from crashlens.parsers.dumps.clock import time_of
 from crashlens.parsers.dumps.fields import integer, items, mapping, mappings, string
 from crashlens.parsers.dumps.places import JsonLines, event_at
 from crashlens.parsers.dumps.titles import process_from_title
@@ -28,10 +27,6 @@ def read(blob: Blob, value: object) -> Iterator[Event | Fact | Skip]:
     host = string(manifest.get("host")) or None
     places = JsonLines(blob)
     processes = mappings(manifest.get("processes"))
-    steps: dict[int | None, list[dict[str, Any]]] = {}
-    for step in mappings(manifest.get("steps")):
-        steps.setdefault(integer(step.get("pid")), []).append(step)
-    folder = blob.file[: blob.file.rfind("/") + 1]
     for entry in processes:
         pid = integer(entry.get("pid"))
         process = process_from_title(string(entry.get("title")), pid)._replace(host=host)
@@ -40,15 +35,12 @@ def read(blob: Blob, value: object) -> Iterator[Event | Fact | Skip]:
         state = string(entry.get("state"))
         places.line(f'"pid": {pid}', "")
         line = places.line('"state"', f'"state": "{state}"')
+        # `run` takes its last look when the server has ended, so only `collect` saw who had died first.
+        telling = manifest.get("command") == "collect" or state == "stopped"
         data = {
-            "state": state,
+            "state": state if telling else None,
             "parent": integer(entry.get("parent")),
             "world_size": integer(mapping(entry.get("variables")).get("WORLD_SIZE")),
-            # When each of its dumps was taken. This clock need not be the logs', so it is not the event's.
-            "taken": {
-                folder + string(step.get("file")): time_of(string(step.get("time")))[0]
-                for step in steps.get(pid, [])
-            },
         }
         yield event_at(Kind.IDENTITY, blob.file, line, type="manifest", process=process, data=data)
     yield from _gaps(blob.file, mappings(manifest.get("steps")))

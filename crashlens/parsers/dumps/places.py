@@ -8,7 +8,7 @@ from crashlens.model.events import Event, Kind
 
 def event_at(kind: Kind, file: str, line: Line, **fields: Any) -> Event:
     """An event with the line's text, place, writer and time, unless `fields` say otherwise."""
-    defaults = {
+    defaults: dict[str, Any] = {
         "text": line.text.strip(),
         "line": line.number or None,
         "process": line.process,

@@ -73,7 +73,10 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
             resume = _failure_end(lines, index)
             taken.update(range(index, resume))
             process = dump.process if dump and not dump.threads else line.process
-            yield event_at(Kind.IDENTITY, window.file, line, type="failed-dump", process=process)
+            failure = event_at(Kind.IDENTITY, window.file, line, type="failed-dump", process=process)
+            if any("unexpected waitpid result PtraceEvent" in part.text for part in lines[index:resume]):
+                failure.data["state"] = "stopped"  # That is how py-spy fails on a process under SIGSTOP.
+            yield failure
         elif not (dump and text.startswith(("Parent Process ", "Python v"))):
             if text and dump and dump.threads and not line.prefixed:
                 del current[stream]
