@@ -48,7 +48,8 @@ _PACKAGES = {
 # A `token` ends the name of a credential (`hf_token`), and stands inside that of a limit (`max_token_len`).
 _SECRET = deferred(
     r"secret|passw|passphrase|credential|api_?key|access_?key|private_?key|authorization|cookie"
-    r"|(?:^|[_.])(?:(?<!per_)(?<!eos_)(?<!bos_)(?<!pad_)token|key|pwd|pass|auth|pat|dsn)$"
+    r"|(?:^|[_.])(?:(?<!per_)(?<!eos_)(?<!bos_)(?<!pad_)token|key|pwd|pass|auth|pat|dsn)_?\d*$"
+    r"|(?:hf|gh|api|auth|access)_?tokens?$"
 )
 _NUMBER = deferred(r"-?(?:0|[1-9]\d{0,17})(\.\d{1,20})?([eE][-+]?\d{1,2})?")
 _CONSTANTS: dict[str, Value] = {

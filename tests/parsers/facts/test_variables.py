@@ -6,7 +6,7 @@ def test_ways_to_set_a_variable(values):
         PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True
         os.environ["VLLM_USE_V1"] = "0"
         box:14:15 [0] NCCL INFO NCCL_P2P_DISABLE set by environment to 1.
-        export HF_TOKEN=hunter2
+        export HF_TOKEN=hunter2 HFTOKEN=hunter2 MY_TOKEN_2=hunter2 OPENAI_KEY=hunter2
         export PATH=$PATH:/opt
         """
     )
