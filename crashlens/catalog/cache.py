@@ -4,6 +4,7 @@ import contextlib
 import marshal
 import os
 import zlib
+from typing import Any
 
 from crashlens.catalog.compiled import Compiled
 
@@ -33,7 +34,7 @@ def store(name: str, stamp: str, compiled: Compiled) -> None:
     if not os.path.isabs(path):  # no home folder
         return
     draft = f"{path}.{os.getpid()}"
-    body = marshal.dumps((stamp, compiled))
+    body = marshal.dumps((stamp, dict[str, Any](compiled)))
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with open(draft, "wb") as file:

@@ -8,6 +8,7 @@ class Entry(TypedDict):
     path: str
     line: int
     json: str  # the signature
+    fallback: bool
     refines: list[str]
     prose: list[str]
 

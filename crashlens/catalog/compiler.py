@@ -31,6 +31,7 @@ def _add(compiled: Compiled, path: str, parsed: Parsed, timed: bool) -> None:
             "path": path,
             "line": parsed.line,
             "json": signature.model_dump_json(by_alias=True, exclude_unset=True, exclude={"schema_version"}),
+            "fallback": signature.fallback,
             "refines": signature.refines,
             "prose": signature.prose,
         }

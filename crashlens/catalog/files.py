@@ -95,7 +95,8 @@ def _check_bounds(path: str, text: bytes) -> None:
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > _MOST_DEPTH or aliases > _MOST_ALIASES:
             limit = f"{_MOST_DEPTH} levels of nesting" if depth > _MOST_DEPTH else f"{_MOST_ALIASES} aliases"
-            raise InputError(f"{path}:{event.start_mark.line + 1}: more than {limit}")
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise InputError(f"{path}:{line}: more than {limit}")
 
 
 def _check_keys(path: str, root: yaml.Node | None) -> None:

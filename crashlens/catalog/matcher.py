@@ -1,6 +1,6 @@
 """Tests signatures against the events and facts of one run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,20 +55,25 @@ class Matcher:
         self._meeting: dict[int, list[Event]] = {}  # by the id() of a test
 
     def matches(self, event: Event) -> list[Match]:
-        """The signatures that hold for the event, best first."""
+        """The signatures that hold for the event, best first. Fallbacks are left to `fallback`."""
         held = [match for match in self.attempts(event) if match.holds]
         if len(held) > 1:
             refined = {id for match in held for id in self._catalog.ancestors(match.signature.id)}
-            held.sort(key=lambda match: self._precedence(match, refined))
+            held.sort(key=lambda match: (match.signature.id in refined, -len(match.met), match.signature.id))
         return held
+
+    def fallback(self, event: Event) -> Match | None:
+        """The first fallback that holds for the event."""
+        return next((match for match in self._weigh_all(event, fallback=True) if match.holds), None)
 
     def attempts(self, event: Event) -> list[Match]:
         """Every signature whose first condition the event meets, whether the rest hold or not."""
-        return [
-            self.weigh(signature, event)
-            for signature in self._catalog.candidates(event.kind, self._message(event)[1])
-            if (anchor := signature.requires[0].event) and self._meets(anchor, event)
-        ]
+        return list(self._weigh_all(event, fallback=False))
+
+    def _weigh_all(self, event: Event, fallback: bool) -> Iterator[Match]:
+        for signature in self._catalog.candidates(event.kind, self._message(event)[1], fallback):
+            if (anchor := signature.requires[0].event) and self._meets(anchor, event):
+                yield self.weigh(signature, event)
 
     def weigh(self, signature: Signature, event: Event, *, described: bool = False) -> Match:
         """Test all but the first condition. Of a failure `described` in prose, none is required."""
@@ -82,11 +87,6 @@ class Matcher:
             for conditions, found in ((signature.supports, match.met), (signature.unless, match.barred)):
                 found += [Met(one, by) for one in conditions if (by := self._satisfier(one, event))]
         return match
-
-    def _precedence(self, match: Match, refined: set[str]) -> tuple[bool, bool, int, str]:
-        signature = match.signature
-        order = self._catalog.position(signature.id) if signature.fallback else -len(match.met)
-        return signature.fallback, signature.id in refined, order, signature.id
 
     def _satisfier(self, condition: Condition, anchor: Event) -> Event | Fact | None:
         if condition.fact:
@@ -108,6 +108,8 @@ class Matcher:
     def _meets(self, test: EventTest, event: Event) -> bool:
         search = self._catalog.search
         if test.kind and event.kind not in test.kind:
+            return False
+        if test.native_thread and not event.data.get("native_thread"):
             return False
         if test.type is not None and not search(test.type, event.type, event.type.lower()):
             return False

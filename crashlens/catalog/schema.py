@@ -37,6 +37,7 @@ class EventTest(_Strict):
         [], description="Patterns, each of which is in a frame (`FILE in FUNCTION: CODE`), innermost first."
     )
     kernel: str | None = Field(None, description="Pattern for the GPU kernel's name.")
+    native_thread: bool = Field(False, description="A thread that Python does not know faulted.")
     any_process: bool = Field(False, description="The event may come from another process of the run.")
     earlier: bool = Field(False, description="The event must precede the first condition's, in the same log.")
 
@@ -122,6 +123,9 @@ class Signature(_Strict):
         False,
         description="Only sorts an unknown failure into a category. Any other match wins over it; "
         "among fallbacks, the first in the file does.",
+    )
+    decisive: bool = Field(
+        False, description="On a fallback: it leaves no doubt of the category, so confidence may be high."
     )
     wraps: bool = Field(
         False, description="On a symptom: it quotes the origin's message, and stands in where that is absent."

@@ -70,12 +70,12 @@ class Catalog:
                 return True
         return False
 
-    def candidates(self, kind: Kind, lower: str) -> list[Signature]:
+    def candidates(self, kind: Kind, lower: str, fallback: bool) -> Iterator[Signature]:
         """The signatures whose first condition an event with this lower-cased message might meet."""
         indexes = set(self._compiled["unanchored"].get(kind, ()))
         for _, found in self._anchor_automaton.iter(lower):
             indexes.update(found)
-        return [self._at(index) for index in sorted(indexes)]
+        return (self._at(index) for index in sorted(indexes) if self._entries[index]["fallback"] == fallback)
 
     def named_in(self, prose: str) -> Iterator[Signature]:
         """The signatures all of whose distinctive names stand in the text."""

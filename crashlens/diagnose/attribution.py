@@ -1,13 +1,15 @@
 """Says on which rank the origin lies, or that none stands out."""
 
+import re
 from dataclasses import dataclass
 
-from crashlens.diagnose.causality import Verdict, same_error
 from crashlens.diagnose.findings import Standing
 from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.verdict import Verdict, same_error
 from crashlens.model.documents import Process
 from crashlens.model.events import Event, Kind
 
+_ON_RANK = re.compile(r" on rank (\d{1,6}):")
 _FATAL_SIGNALS = ("SIGSEGV", "SIGABRT", "SIGILL", "SIGBUS", "SIGFPE", "SIGKILL")
 
 
@@ -38,6 +40,8 @@ def attribute(scene: Scene, verdict: Verdict) -> Blame:
     ranks = {other.process.rank for other in alike if other.process.rank is not None}
     witness = _exit_report(scene, verdict)
     process = event.process
+    if process.rank is None and (said := _ON_RANK.search(event.text, 0, 80)):
+        process = process._replace(rank=int(said[1]))
     if process.rank is None:
         ranked = [other.process for other in alike if other.process.rank is not None]
         if witness and witness.process.rank is not None and not ranked:
@@ -71,11 +75,14 @@ def _exits(scene: Scene, signal: str) -> list[Event]:
 def _exit_report(scene: Scene, verdict: Verdict) -> Event | None:
     """A dump from a dying process has no prefix, but the launcher says who died of that signal."""
     event = verdict.event
-    if event.kind not in (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT, Kind.HOST):
+    if event.kind == Kind.EXIT:
         return None
-    signal = (
-        event.type if event.type in _FATAL_SIGNALS else "SIGKILL" if event.kind == Kind.HOST else "SIGABRT"
-    )
+    if verdict.category == "host-resource" and event.kind != Kind.EXCEPTION:
+        signal = "SIGKILL"
+    elif event.kind in (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT):
+        signal = event.type if event.type in _FATAL_SIGNALS else "SIGABRT"
+    else:
+        return None
     exits = _exits(scene, signal)
     if event.process.rank is not None:
         exits = [report for report in exits if report.process.rank == event.process.rank]

@@ -2,22 +2,26 @@
 
 from crashlens.catalog.matcher import Match
 from crashlens.diagnose.attribution import Blame
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.findings import Standing
 from crashlens.diagnose.quoting import note
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event, Kind
 from crashlens.model.report import Confidence, Note
 
 
-def assess(verdict: Verdict, blame: Blame, followers: int, past_fix: bool) -> tuple[Confidence, list[Note]]:
-    level, reasons = _assess(verdict, blame, followers)
+def assess(verdict: Verdict, blame: Blame, followers: bool, past_fix: bool) -> tuple[Confidence, list[Note]]:
+    level, reasons = _assess(verdict, blame)
     if past_fix:
         level = "medium" if level == "high" else "low"
         reasons.append(note("This version should already have the fix, so it may be another fault."))
-    return level, reasons + _marks(verdict.match)
+    marks = _marks(verdict.match)
+    if not reasons and not marks:
+        first = "Every other error follows from it" if followers else "No other error competes with it"
+        reasons = [note(f"{first}, and it leaves no doubt of its kind.")]
+    return level, reasons + marks
 
 
-def _assess(verdict: Verdict, blame: Blame, followers: int) -> tuple[Confidence, list[Note]]:
+def _assess(verdict: Verdict, blame: Blame) -> tuple[Confidence, list[Note]]:
     finding, event = verdict.finding, verdict.event
     if verdict.from_prose:
         return "medium", [note("The text describes a known failure, but shows no output of it.")]
@@ -29,6 +33,8 @@ def _assess(verdict: Verdict, blame: Blame, followers: int) -> tuple[Confidence,
         if finding.standing == Standing.STRAY:
             return "low", [note("The line reports an error, but nothing tells of what kind.")]
         return "low", [note("Every error here only follows from another one.")]
+    if finding.untied:
+        return "medium", [note("Neither a pid nor a time ties this kernel log entry to the server.")]
     if event.quoted:
         return "medium", [note("The error is quoted in a sentence; the output around it is not shown.")]
     if finding.standing == Standing.ECHO:
@@ -37,7 +43,7 @@ def _assess(verdict: Verdict, blame: Blame, followers: int) -> tuple[Confidence,
         if verdict.category == "terminated" and event.kind != Kind.EXIT:
             return "medium", [note("No error comes before the stop, and the errors after it follow from it.")]
         return "medium", [note("No error in these files comes before it or explains it.")]
-    if finding.standing == Standing.HINT:
+    if finding.standing == Standing.HINT and event.kind not in (Kind.HOST, Kind.SCHEDULER):
         return "medium", [note("It is the only line that explains the failure, but no stack ties the two.")]
     if rival := next((f for f in verdict.rivals if f.category != verdict.category), None):
         return "medium", [note("It comes first, but another error may be a failure of its own.", rival.event)]
@@ -50,15 +56,15 @@ def _assess(verdict: Verdict, blame: Blame, followers: int) -> tuple[Confidence,
     if blame.witness:
         who = "it" if blame.witness.process.rank is None else f"rank {blame.witness.process.rank}"
         reasons.append(note(f"The launcher reports {who} dead of {blame.witness.type}.", blame.witness))
-    if followers:
-        reasons.append(note("It is the first error that is no consequence of another; the rest follow it."))
-    elif not reasons:
-        reasons.append(note("It is the only error that ended the work, and its message names the failure."))
     return "high", reasons
 
 
 def _speaks_for_itself(verdict: Verdict) -> bool:
-    return verdict.event.kind in (Kind.SIGNAL, Kind.GPU_FAULT)
+    """Whether an error that no signature names still leaves no doubt of its category."""
+    event, cause = verdict.event, verdict.finding.cause if verdict.finding else None
+    if event.kind in (Kind.SIGNAL, Kind.GPU_FAULT):
+        return True
+    return event.kind == Kind.EXCEPTION and cause is not None and cause.signature.decisive
 
 
 def _marks(match: Match | None) -> list[Note]:

@@ -4,15 +4,17 @@ from crashlens.catalog.schema import Signature
 from crashlens.diagnose import narrative, quoting
 from crashlens.diagnose.advice import advise
 from crashlens.diagnose.attribution import Blame
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.confidence import assess
 from crashlens.diagnose.explanation import explain
 from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.symptoms import Aftermath
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event, Frame, Kind
 from crashlens.model.report import Diagnosis, Origin, Phase
 
 _PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
+_MOST_REPEATS = 2
 _NO_COMPONENT = ("general", "lifecycle")
 
 
@@ -28,7 +30,7 @@ def phase_of(scene: Scene, verdict: Verdict) -> Phase | None:
     return scene.life.phase(verdict.detection.event if verdict.detection else verdict.event)
 
 
-def describe(scene: Scene, verdict: Verdict, blame: Blame, followers: int) -> Diagnosis:
+def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> Diagnosis:
     signatures = signatures_of(scene, verdict)
     winner = signatures[0] if signatures else None
     phase = phase_of(scene, verdict)
@@ -40,8 +42,10 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, followers: int) -> Di
         outcome=verdict.outcome,
         catalog=scene.catalog,
     )
-    confidence, reasons = assess(verdict, blame, followers, advice.past_fix)
+    confidence, reasons = assess(verdict, blame, bool(after.symptoms), advice.past_fix)
     origin = _origin(verdict, blame, winner)
+    again = {event.file: event for event in reversed(after.repeats) if event.file != verdict.event.file}
+    origin.evidence += [quoting.evidence(event) for event in list(again.values())[::-1][:_MOST_REPEATS]]
 
     noticed = verdict.detection
     if noticed is None and not origin.observed and verdict.category != "unknown":

@@ -8,7 +8,6 @@ from crashlens.catalog.schema import Signature
 from crashlens.catalog.store import Catalog
 from crashlens.diagnose import narrative, quoting, symptoms
 from crashlens.diagnose.attribution import attribute
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.diagnosis import describe, origin_stack, phase_of, signatures_of
 from crashlens.diagnose.environment import describe as describe_environment
 from crashlens.diagnose.findings import Finding
@@ -19,6 +18,7 @@ from crashlens.diagnose.scene import Scene, error_key
 from crashlens.diagnose.settings import FactIndex
 from crashlens.diagnose.stall import Stall
 from crashlens.diagnose.timeline import timeline
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event, Kind
 from crashlens.model.facts import Fact
 from crashlens.model.incident import Incident
@@ -124,23 +124,23 @@ def _is_leftover(verdict: Verdict) -> bool:
 
 def _write_up(run: _Judged) -> Report:
     scene, verdict, stall = run
-    followers = symptoms.followers(scene, verdict) if verdict else []
-    noise = symptoms.fold(symptoms.set_aside(scene, followers, verdict))
+    after = symptoms.aftermath(scene, verdict) if verdict else symptoms.Aftermath()
+    noise = symptoms.fold(symptoms.set_aside(scene, [*after.symptoms, *after.repeats], verdict))
     shown = verdict.stall if verdict else stall
     report = Report(
         outcome=verdict.outcome if verdict else "none",
-        symptoms=symptoms.fold(followers),
+        symptoms=symptoms.fold(after.symptoms, after.families),
         noise=noise,
         ranks=Ranks(seen=scene.seen, expected=scene.expected, groups=shown.groups if shown else []),
         environment=describe_environment(scene.facts),
     )
     if verdict is None:
         report.notes = narrative.why_no_failure(scene, stall, sum(one.count for one in noise))
-        report.timeline = timeline(scene, None, None, [])
+        report.timeline = timeline(scene, None, None, after)
         return report
     blame = attribute(scene, verdict)
-    report.diagnosis = describe(scene, verdict, blame, len(followers))
-    report.timeline = timeline(scene, verdict, blame.rank, followers)
+    report.diagnosis = describe(scene, verdict, blame, after)
+    report.timeline = timeline(scene, verdict, blame.rank, after)
     kernel = report.diagnosis.origin.kernel
     stuck = origin_stack(verdict) if verdict.stall and verdict.category == "hang" else ()
     report.fingerprint = fingerprint(verdict.event, frames=stuck or None, kernel=kernel)

@@ -2,9 +2,9 @@
 
 from crashlens.catalog.matcher import Match
 from crashlens.catalog.schema import Condition
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.quoting import note
 from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.report import MatchDetail
 
 _MOST = 8
@@ -17,7 +17,7 @@ def explain(scene: Scene, verdict: Verdict) -> list[MatchDetail]:
         match.signature.id: match
         for event in ([] if verdict.from_prose else events)
         for match in scene.matcher.attempts(event)
-        if not match.signature.fallback and (winner is None or match.signature.id != winner.signature.id)
+        if winner is None or match.signature.id != winner.signature.id
     }
     runners_up = sorted(others.values(), key=lambda m: (not m.holds, len(m.lacked), m.signature.id))
     details = [_detail(match, won=False) for match in runners_up[:_MOST]]

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from crashlens.catalog.matcher import Match, Matcher
 from crashlens.catalog.schema import Signature
+from crashlens.catalog.store import Catalog
 from crashlens.model.events import Event, Kind
 from crashlens.model.report import Category
 
@@ -12,6 +13,9 @@ _QUIET_LEVELS = ("debug", "info", "warning")
 _FATAL_KINDS = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
 _OUTSIDE_KINDS = (Kind.HOST, Kind.SCHEDULER)
 _JUDGED_KINDS = (Kind.EXCEPTION, Kind.ERROR, Kind.MESSAGE, Kind.EXIT, *_FATAL_KINDS, *_OUTSIDE_KINDS)
+# A wrapper that says one of these outright is believed over the category that it would stand for.
+_OUTRIGHT = ("gpu-oom", "host-resource", "gpu-fault", "gpu-hardware")
+_REQUEST_HANDLERS = ("run_asgi", "run_endpoint_function")
 # Raised and caught close by, these are how Python asks "is it there?".
 _PROBES = ("KeyError", "AttributeError", "ImportError", "ModuleNotFoundError", "IndexError", "LookupError")
 
@@ -41,6 +45,7 @@ class Finding:
     category: Category = "unknown"
     proves: str | None = None  # crash, hang or error
     survived: bool = False
+    untied: bool = False  # a kernel log entry that neither its pid nor its time ties to the run
 
     @property
     def role(self) -> str:
@@ -48,16 +53,39 @@ class Finding:
         return match.signature.role if match else "origin"
 
     @property
+    def loud(self) -> bool:
+        return self.event.level not in _QUIET_LEVELS
+
+    @property
+    def shows_failure(self) -> bool:
+        """Whether it alone proves that something failed."""
+        if self.proves or self.standing == Standing.CAUSE:
+            return True
+        if self.event.kind == Kind.EXCEPTION:
+            return self.standing != Standing.HINT
+        if self.event.kind in _OUTSIDE_KINDS:
+            return self.standing <= Standing.UNEXPLAINED
+        return self.event.kind == Kind.ERROR and self.loud
+
+    @property
+    def in_request(self) -> bool:
+        """Whether it failed one request, and no more."""
+        if self.proves or self.category in ("gpu-fault", "gpu-hardware"):
+            return self.proves == "error" and self.category not in ("gpu-fault", "gpu-hardware")
+        return any(frame.function in _REQUEST_HANDLERS for frame in self.top.frames[-8:])
+
+    @property
     def named(self) -> Match | None:
         """The match that names the failure, where the catalog knows it."""
         if self.cause and not self.cause.signature.fallback:
             return self.cause
-        return self.marker if self.marker and self.marker.signature.category else None
+        stands_in = self.marker and self.marker.signature.category and not self.marker.signature.wraps
+        return self.marker if stands_in else None
 
 
 class Reader:
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher = matcher
+    def __init__(self, matcher: Matcher, catalog: Catalog) -> None:
+        self._matcher, self._catalog = matcher, catalog
         self.won: set[str] = set()
 
     def read(self, top: Event) -> Finding | None:
@@ -68,6 +96,7 @@ class Reader:
         finding.top = top
         finding.wrappers = [link.event for link in links[: links.index(finding)]]
         finding.proves = finding.proves or next((link.proves for link in links if link.proves), None)
+        self._sort_by_wrappers(finding, links[: links.index(finding)])
         header = next((link.header for link in top.chain() if link.header), "")
         if header:
             self._apply_header(finding, header)
@@ -76,16 +105,24 @@ class Reader:
     def _judge(self, event: Event) -> Finding:
         matches = self._matcher.matches(event)
         causes = [match for match in matches if match.signature.role in ("origin", "detection")]
-        cause = causes[0] if causes else None
         markers = [match for match in matches if match.signature.role not in ("origin", "detection")]
         marker = min(markers, key=_marker_order, default=None)
+        if not (causes and causes[0].signature.category) and (
+            event.kind != Kind.MESSAGE or causes or _is_symptom(marker)
+        ):
+            causes += filter(None, [self._matcher.fallback(event)])
+        cause = causes[0] if causes else None
         if cause and marker and marker.signature.id in cause.signature.refines:
             marker = None
         self.won.update(match.signature.id for match in (cause, *markers) if match)
 
         standing = _standing(event, cause, marker)
         finding = Finding(event, event, standing, cause, marker)
-        if standing == Standing.UNEXPLAINED and marker:
+        if (
+            standing == Standing.UNEXPLAINED
+            and marker
+            and not (cause and cause.signature.category in _OUTRIGHT)
+        ):
             finding.category = marker.signature.category or "unknown"
         elif standing < Standing.SYMPTOM:
             known = (match.signature.category for match in (*causes, *markers))
@@ -95,6 +132,18 @@ class Reader:
             fatal = event.kind in _FATAL_KINDS or (event.kind == Kind.EXIT and not _is_stop(event))
             finding.proves = next(filter(None, said), "crash" if fatal else None)
         return finding
+
+    def _sort_by_wrappers(self, finding: Finding, outer: list[Finding]) -> None:
+        """An exception that the catalog does not know may be wrapped in one that tells what it broke."""
+        if finding.standing != Standing.CAUSE or finding.named or finding.cause is None:
+            return
+        position = self._catalog.position
+        for link in reversed(outer):
+            if link.standing == Standing.CAUSE and link.cause and link.category != "hang":
+                if link.named or position(link.cause.signature.id) < position(finding.cause.signature.id):
+                    finding.cause, finding.category = link.cause, link.category
+                if link.named:
+                    return
 
     def _apply_header(self, finding: Finding, header: str) -> None:
         """The sentence that introduces a traceback tells whether the program died of it or went on."""
@@ -112,6 +161,10 @@ class Reader:
             finding.proves = finding.proves or marker.signature.outcome
 
 
+def _is_symptom(marker: Match | None) -> bool:
+    return marker is not None and marker.signature.role == "symptom"
+
+
 def _is_stop(event: Event) -> bool:
     return event.type in ("SIGTERM", "SIGINT", "SIGHUP")
 
@@ -127,11 +180,11 @@ def _standing(event: Event, cause: Match | None, marker: Match | None) -> Standi
         signature = marker.signature
         if signature.role != "symptom":
             return Standing.NONE
-        if known or signature.wraps:
+        if known or (signature.wraps and (cause or signature.category)):
             return Standing.ECHO
         return Standing.UNEXPLAINED if signature.category else Standing.SYMPTOM
     if event.kind == Kind.EXIT:
-        return Standing.UNEXPLAINED if known else Standing.SYMPTOM
+        return Standing.HINT if known else Standing.SYMPTOM
     if event.kind in _OUTSIDE_KINDS:
         return Standing.HINT if known else Standing.NONE
     if event.kind in _FATAL_KINDS:
@@ -154,7 +207,7 @@ def _innermost(links: list[Finding]) -> Finding:
             continue
         if inner.standing > chosen.standing and not _inherits(chosen, inner):
             continue
-        if chosen.standing == Standing.CAUSE and _says_more(chosen, inner):
+        if chosen.standing == Standing.CAUSE and _says_more(chosen, inner) or inner.event.data.get("cut"):
             continue
         chosen = inner
     return chosen
@@ -174,6 +227,8 @@ def _is_control_flow(outer: Finding, inner: Finding) -> bool:
 
 def _says_more(outer: Finding, inner: Finding) -> bool:
     """A known error that explains a bare look-up or time-out inside it is the better line to quote."""
+    if outer.category == "gpu-fault" and inner.category == "gpu-runtime":
+        return True  # A library's status is only how it met the fault.
     if outer.named is None or inner.named is not None:
         return False
     bare = len(inner.event.text) <= len(inner.event.type) + 2

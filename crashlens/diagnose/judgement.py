@@ -1,11 +1,12 @@
 """Joins the three sources of a verdict: the logs' errors, the ranks' dumps, and a person's prose."""
 
 from crashlens.catalog.matcher import Match
-from crashlens.diagnose.causality import Verdict, find_origin
+from crashlens.diagnose.causality import find_origin
 from crashlens.diagnose.findings import Standing
 from crashlens.diagnose.ranks import compare
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.stall import Stall
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.documents import Line
 from crashlens.model.events import Event, Kind
 
@@ -21,7 +22,7 @@ def judge(scene: Scene, prose: list[tuple[str, Line]]) -> tuple[Verdict | None, 
     verdict = find_origin(scene, dumped)
     if stall:
         verdict = _with_stall(scene, verdict, stall)
-    if prose and (verdict is None or verdict.event.quoted or verdict.category == "unknown"):
+    if prose and (verdict is None or not verdict.event.frames or verdict.category == "unknown"):
         verdict = _from_prose(scene, prose) or verdict
     return verdict, stall
 
@@ -60,7 +61,7 @@ def _explains(scene: Scene, stall: Stall, verdict: Verdict | None) -> bool:
 
 def _best_match(scene: Scene, stall: Stall, time_out: Match | None) -> Match | None:
     samples = {
-        (event.kind, event.kernel, event.frames[:3]): event
+        (event.kind, event.kernel, *(frame.function for frame in event.frames[:3])): event
         for event in scene.events
         if event.kind in _SAMPLES
     }
@@ -68,7 +69,7 @@ def _best_match(scene: Scene, stall: Stall, time_out: Match | None) -> Match | N
         match
         for event in [stall.event, *list(samples.values())[:_MOST_SAMPLES_MATCHED]]
         for match in scene.matcher.matches(event)[:1]
-        if not match.signature.fallback and match.signature.category == "hang"
+        if match.signature.category == "hang"
     ]
     if time_out:
         matches.append(time_out)

@@ -2,12 +2,12 @@
 
 from crashlens.catalog.matcher import same_process
 from crashlens.diagnose.attribution import Blame
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.findings import Standing
 from crashlens.diagnose.life import is_progress
 from crashlens.diagnose.quoting import note, rank_list
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.stall import Stall
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event, Kind
 from crashlens.model.report import Note, Phase
 
@@ -28,8 +28,14 @@ def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -
         head += " on every rank"
     elif blame.rank is not None:
         head += f" on {rank_list(blame.ranks or [blame.rank])}"
+    if verdict.event.kind == Kind.GPU_FAULT and verdict.event.kernel:
+        return f"{head}: {_clause(verdict).rstrip('.')}, in {_bare_name(verdict.event.kernel)}."
     tail = "; the server went on serving" if verdict.finding and verdict.finding.survived else ""
     return f"{head}: {_clause(verdict).rstrip('.')}{tail if verdict.outcome == 'error' else ''}."
+
+
+def _bare_name(kernel: str) -> str:
+    return kernel.split("<")[0].split("(")[0].rpartition("::")[2].strip() or kernel[:60]
 
 
 def _is_stray(verdict: Verdict) -> bool:

@@ -2,10 +2,11 @@
 
 from crashlens.model import report
 from crashlens.model.documents import Process
-from crashlens.model.events import Event, Frame
+from crashlens.model.events import Event, Frame, Kind
 from crashlens.model.facts import Fact
 
 _LONGEST = 1000
+_SHORT = 24
 _MOST_FRAMES = 40
 
 
@@ -19,7 +20,14 @@ def quote(text: str, focus: str = "") -> str:
 
 
 def evidence(event: Event) -> report.Evidence:
-    text = quote(event.text, event.data.get("focus", ""))
+    detail = event.data.get("detail")
+    # Some first lines only announce the message. A bare assertion has none.
+    if detail and event.text.rstrip().endswith(("raised:", f"{event.type}:")) and "Assert" not in event.type:
+        return report.Evidence(file=event.file, line=detail[0] or None, text=quote(detail[1]))
+    text = event.text
+    if event.kind == Kind.EXIT and len(text) < _SHORT:  # A bare status says little without its time.
+        text = next((line.raw for line in event.lines if line.number == event.line), text)
+    text = quote(text, event.data.get("focus", ""))
     return report.Evidence(file=event.file, line=event.line or None, text=text)
 
 

@@ -9,7 +9,6 @@ from crashlens.model.events import Event, Kind
 
 _SAME_START = 5.0  # seconds within which one start's processes all announce themselves
 _CLOCK_SLACK = 2.0
-_ENTRY_POINTS = ("<module>", "_run_module_as_main", "_bootstrap")
 
 LifeSign = Callable[[Event], Signature | None]  # the start, ready or stop signature that an event meets
 
@@ -77,10 +76,19 @@ def _segments(log: list[Event], life_sign: LifeSign) -> list[Run]:
 
 
 def _ends_start_up(event: Event) -> bool:
-    if event.kind == Kind.EXCEPTION:
-        uncaught = event.level is None and not event.header
-        return uncaught and bool(event.frames) and event.frames[-1].function in _ENTRY_POINTS
-    return event.kind in (Kind.EXIT, Kind.SIGNAL, Kind.ABORT, Kind.REQUEST)
+    return is_uncaught(event) or event.kind in (Kind.EXIT, Kind.SIGNAL, Kind.ABORT, Kind.REQUEST)
+
+
+def is_uncaught(event: Event) -> bool:
+    """Whether the interpreter itself printed the traceback, as the process ended."""
+    if event.kind != Kind.EXCEPTION or event.level or not event.frames or event.data.get("cut"):
+        return False
+    outermost = event.frames[-1]
+    if outermost.function == "<module>":  # A module also logs the failed imports that it goes on without.
+        return not event.header and "-packages/" not in (outermost.file or "")
+    return outermost.function == "_run_module_as_main" or (
+        outermost.function == "_bootstrap" and "process.py" in (outermost.file or "")
+    )
 
 
 def _starts_again(first: Event | None, second: Event) -> bool:

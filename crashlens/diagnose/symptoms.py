@@ -1,34 +1,52 @@
 """Folds what followed from the origin, and what was harmless, into counted lines."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.fingerprint import normalise
 from crashlens.diagnose.quoting import quote
 from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event, Kind
 from crashlens.model.report import Symptom
 
 _MOST = 200
 
 
-def followers(scene: Scene, verdict: Verdict) -> list[Event]:
-    """The events that follow from the origin or only wrap it, in file order."""
-    events = [
-        event
-        for finding in scene.findings
-        if _follows(scene, finding, verdict)
-        for event in _lines(finding, verdict)
-    ]
-    events += [
-        event
-        for event in scene.events
-        if event.kind == Kind.REQUEST and event.data.get("status", 0) >= 500
-        and event is not verdict.event
-        and (verdict.outcome == "error" or scene.clock.before(event, verdict.event) is not True or event.written)
-    ]  # fmt: skip
-    return sorted(events, key=lambda event: event.order)
+@dataclass(slots=True)
+class Aftermath:
+    repeats: list[Event] = field(default_factory=list)  # the origin itself, shown again or in another form
+    symptoms: list[Event] = field(default_factory=list)  # what follows from it, or only wraps it
+    families: dict[Event, str] = field(default_factory=dict)  # the signature that makes an event a symptom
+
+
+def aftermath(scene: Scene, verdict: Verdict) -> Aftermath:
+    found = Aftermath()
+    for finding in scene.findings:
+        if _follows(scene, finding, verdict):
+            for event in _lines(finding, verdict):
+                (found.repeats if _repeats(event, verdict) else found.symptoms).append(event)
+                if finding.marker and event is finding.event:
+                    found.families[event] = finding.marker.signature.id
+    for event in scene.events:
+        failed = event.kind == Kind.REQUEST and event.data.get("status", 0) >= 500
+        if not failed or event is verdict.event:
+            continue
+        if verdict.outcome == "error" or event.written or not scene.clock.before(event, verdict.event):
+            found.symptoms.append(event)
+    found.symptoms.sort(key=lambda event: event.order)
+    return found
+
+
+def _repeats(event: Event, verdict: Verdict) -> bool:
+    origin = verdict.event
+    if verdict.category == "unknown" or event.kind != origin.kind:
+        return False
+    if event.kind == Kind.GPU_FAULT:
+        return True
+    return normalise(event.text) == normalise(origin.text)
 
 
 def _follows(scene: Scene, finding: Finding, verdict: Verdict) -> bool:
@@ -44,8 +62,16 @@ def _follows(scene: Scene, finding: Finding, verdict: Verdict) -> bool:
 def _lines(finding: Finding, verdict: Verdict) -> Iterator[Event]:
     shown = verdict.event if verdict.category != "unknown" else None
     if finding.event is not shown and (finding is not verdict.detection or verdict.category == "hang"):
+        yield from _heading(finding.event)
         yield finding.event
     yield from reversed(finding.wrappers)
+
+
+def _heading(event: Event) -> Iterator[Event]:
+    """An uncaught C++ exception is announced on the line above its message."""
+    if event.kind == Kind.ABORT and event.lines and event.lines[0].number != event.line:
+        first = event.lines[0]
+        yield replace(event, text=first.text, line=first.number)
 
 
 def set_aside(scene: Scene, followed: Iterable[Event], verdict: Verdict | None) -> list[Event]:
@@ -62,7 +88,8 @@ def set_aside(scene: Scene, followed: Iterable[Event], verdict: Verdict | None) 
     ]
 
 
-def fold(events: Iterable[Event]) -> list[Symptom]:
+def fold(events: Iterable[Event], families: dict[Event, str] | None = None) -> list[Symptom]:
+    """One entry a message. Each family's first precedes any second, so that the top few say the most."""
     groups: dict[str, list[Event]] = {}
     places = set()
     for event in events:
@@ -70,7 +97,14 @@ def fold(events: Iterable[Event]) -> list[Symptom]:
         if (place := (event.file, event.line, event.text)) not in places:
             places.add(place)
             groups.setdefault(normalise(event.text[:200]), []).append(event)
-    kept = list(groups.values())
+    seen: Counter[str] = Counter()
+
+    def turn(group: list[Event]) -> tuple[int, bool]:
+        family = (families or {}).get(group[0], group[0].text)
+        seen[family] += 1
+        return seen[family], group[0].kind == Kind.EXIT or group[0].text.endswith(":")
+
+    kept = sorted(groups.values(), key=turn)
     if len(kept) > _MOST:
         kept = kept[: _MOST * 3 // 4] + kept[-_MOST // 4 :]
     return [

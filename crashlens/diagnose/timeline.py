@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from crashlens.diagnose.causality import Verdict
 from crashlens.diagnose.quoting import quote
 from crashlens.diagnose.scene import Scene
+from crashlens.diagnose.symptoms import Aftermath
+from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Event
 from crashlens.model.report import ExcerptLine, TimelineEntry
 
@@ -16,7 +17,7 @@ _WIDTH = 400
 
 
 def timeline(
-    scene: Scene, verdict: Verdict | None, rank: int | None, symptoms: list[Event]
+    scene: Scene, verdict: Verdict | None, rank: int | None, after: Aftermath
 ) -> list[TimelineEntry]:
     marks: list[tuple[Any, Event]] = []
     if verdict:
@@ -27,12 +28,13 @@ def timeline(
             marks.append(("detection", verdict.detection.event))
     firsts = {f.role: f.event for f in reversed(scene.findings) if f.role in ("start", "ready", "stop")}
     marks += firsts.items()
+    repeats = set(after.repeats)
     lanes: dict[object, int] = {}
-    for event in symptoms:
+    for event in [*after.repeats, *after.symptoms]:
         lane = event.process.label if event.process.rank is None else event.process.rank
         lanes[lane] = lanes.get(lane, 0) + 1
         if lanes[lane] <= _PER_LANE and len(marks) < _MOST:
-            marks.append(("symptom", event))
+            marks.append((marks[0][0] if event in repeats else "symptom", event))
 
     chosen = {event: role for role, event in reversed(marks)}
     times = {event: scene.clock.time(event) for event in chosen}
@@ -40,7 +42,7 @@ def timeline(
     return [
         TimelineEntry(
             role=chosen[event],
-            rank=rank if chosen[event] == "origin" and rank is not None else event.process.rank,
+            rank=rank if chosen[event] == "origin" and event.process.rank is None else event.process.rank,
             label=event.process.label,
             time=event.stamp,
             offset=None if (time := times[event]) is None else round(time - zero, 3),

@@ -3,11 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, Literal, NamedTuple
-
-if TYPE_CHECKING:
-    from crashlens.model.events import Event
-    from crashlens.model.facts import Fact
+from typing import IO, Literal, NamedTuple
 
 
 class Process(NamedTuple):
@@ -77,17 +73,6 @@ class Blob:
     open: Callable[[], AbstractContextManager[IO[bytes]]] | None = None
 
 
-@dataclass(slots=True)
-class Restored:
-    """What a bundle kept of one log, which no parser has to read again."""
-
-    events: "list[Event]"
-    facts: "list[Fact]"
-    log: str
-    written: bool
-    prose: list[Line]
-
-
 @dataclass(slots=True, frozen=True)
 class FileRead:
     """Follows a file's last window or its blob."""
@@ -114,4 +99,4 @@ class Triggers:
     life: frozenset[str] = field(default_factory=frozenset)  # routine signs of life: looked up, not scanned
 
 
-Document = Window | Blob | Restored | FileRead | Skip
+Document = Window | Blob | FileRead | Skip

@@ -54,14 +54,16 @@ class Process(_Part):
 class Origin(_Part):
     """Where a failure began, or where it was noticed."""
 
-    observed: bool = Field(True, description="False where the input shows only its detection or symptoms.")
-    rank: int | None = Field(None, description="Global; null unless one is singled out.")
-    ranks: list[int] = Field([], description="All that are at fault, or fail alike.")
+    observed: bool = Field(
+        default=True, description="False where the input shows only its detection or symptoms."
+    )
+    rank: int | None = Field(default=None, description="Global; null unless one is singled out.")
+    ranks: list[int] = Field(default=[], description="All that are at fault, or fail alike.")
     process: Process = Field(default_factory=Process)
     kernel: str | None = None
     component: str | None = None
-    frames: list[Frame] = Field([], description="Innermost first.")
-    evidence: list[Evidence] = Field([], description="The first is the message that best shows it.")
+    frames: list[Frame] = Field(default=[], description="Innermost first.")
+    evidence: list[Evidence] = Field(default=[], description="The first is the message that best shows it.")
     notes: list[Note] = []
 
 
@@ -70,8 +72,10 @@ class Workaround(_Part):
     status: Status
     source: str | None = None
     cost: str | None = None
-    note: str | None = Field(None, description="What this incident adds: a conflict, a version, a value.")
-    already_set: bool = Field(False, description="It was in effect and did not prevent this failure.")
+    note: str | None = Field(
+        default=None, description="What this incident adds: a conflict, a version, a value."
+    )
+    already_set: bool = Field(default=False, description="It was in effect and did not prevent this failure.")
 
 
 class Restart(_Part):
@@ -91,21 +95,25 @@ class MatchDetail(_Part):
 
 
 class Diagnosis(_Part):
-    signature: str | None = Field(None, description="Null where the catalog does not know the failure.")
+    signature: str | None = Field(
+        default=None, description="Null where the catalog does not know the failure."
+    )
     title: str | None = None
     category: Category
     summary: str
     phase: Phase | None = None
-    time: str | None = Field(None, description="When it failed, as the log prints it.")
+    time: str | None = Field(default=None, description="When it failed, as the log prints it.")
     confidence: Confidence
-    reasons: list[Note] = Field([], description="What the confidence rests on.")
+    reasons: list[Note] = Field(default=[], description="What the confidence rests on.")
     origin: Origin
     detected_at: Origin | None = None
-    cause: list[Note] = Field([], description="What is known of the mechanism.")
-    before: list[Note] = Field([], description="The last signs of life.")
+    cause: list[Note] = Field(default=[], description="What is known of the mechanism.")
+    before: list[Note] = Field(default=[], description="The last signs of life.")
     restart: Restart = Field(default_factory=Restart)
     workarounds: list[Workaround] = []
-    command: str | None = Field(None, description="The launch command with the best workaround applied.")
+    command: str | None = Field(
+        default=None, description="The launch command with the best workaround applied."
+    )
     next_steps: list[str] = []
     sources: list[str] = []
     matches: list[MatchDetail] = []
@@ -117,19 +125,21 @@ class Symptom(_Part):
     line: int | None = None
     count: int = 1
     ranks: list[int] = []
-    label: str | None = Field(None, description="Who printed it, where that is no rank.")
+    label: str | None = Field(default=None, description="Who printed it, where that is no rank.")
 
 
 class RankGroup(_Part):
     """Ranks that were in the same place."""
 
     ranks: list[int]
-    pids: list[int] = Field([], description="Members whose rank is not known.")
+    pids: list[int] = Field(default=[], description="Members whose rank is not known.")
     hosts: list[str] = []
     frame: str | None = None
     kernel: str | None = None
-    position: str | None = Field(None, description="A grid number, or a collective and its sequence number.")
-    state: str = Field("", description='For example "waiting", "behind" or "missing".')
+    position: str | None = Field(
+        default=None, description="A grid number, or a collective and its sequence number."
+    )
+    state: str = Field(default="", description='For example "waiting", "behind" or "missing".')
     suspect: bool = False
     evidence: Evidence | None = None
 
@@ -148,7 +158,9 @@ class OtherRun(_Part):
     signature: str | None = None
     summary: str
     evidence: Evidence | None = None
-    leftover: bool = Field(False, description="It failed on something that an earlier run still held.")
+    leftover: bool = Field(
+        default=False, description="It failed on something that an earlier run still held."
+    )
 
 
 class ExcerptLine(_Part):
@@ -161,7 +173,7 @@ class TimelineEntry(_Part):
     rank: int | None = None
     label: str | None = None
     time: str | None = None
-    offset: float | None = Field(None, description="Seconds after the first entry that has a time.")
+    offset: float | None = Field(default=None, description="Seconds after the first entry that has a time.")
     file: str
     line: int | None = None
     text: str
@@ -169,14 +181,16 @@ class TimelineEntry(_Part):
 
 
 class Environment(_Part):
-    engine: str | None = Field(None, description="sglang, vllm, tensorrt-llm, ktransformers, or another.")
-    versions: dict[str, str] = Field({}, description="By package; also driver, cuda and python.")
+    engine: str | None = Field(
+        default=None, description="sglang, vllm, tensorrt-llm, ktransformers, or another."
+    )
+    versions: dict[str, str] = Field(default={}, description="By package; also driver, cuda and python.")
     model: str | None = None
     gpu: str | None = None
     gpu_count: int | None = None
     cpu: str | None = None
-    parallelism: dict[str, int] = Field({}, description="By tp, dp, pp, ep and nodes.")
-    command: str | None = Field(None, description="The launch command, as the input shows it.")
+    parallelism: dict[str, int] = Field(default={}, description="By tp, dp, pp, ep and nodes.")
+    command: str | None = Field(default=None, description="The launch command, as the input shows it.")
 
 
 class Difference(_Part):
@@ -208,15 +222,21 @@ class Report(_Part):
     tool_version: str = __version__
     outcome: Outcome
     diagnosis: Diagnosis | None = None
-    notes: list[Note] = Field([], description="Where the outcome is none, why it was judged so.")
+    notes: list[Note] = Field(default=[], description="Where the outcome is none, why it was judged so.")
     symptoms: list[Symptom] = []
-    noise: list[Symptom] = Field([], description="Errors that were set aside as harmless or survived.")
+    noise: list[Symptom] = Field(
+        default=[], description="Errors that were set aside as harmless or survived."
+    )
     ranks: Ranks = Field(default_factory=Ranks)
     other_runs: list[OtherRun] = []
     timeline: list[TimelineEntry] = []
     environment: Environment = Field(default_factory=Environment)
-    differences: list[Difference] | None = Field(None, description="Null unless a baseline was given.")
+    differences: list[Difference] | None = Field(
+        default=None, description="Null unless a baseline was given."
+    )
     fingerprint: str | None = None
     inputs: list[InputFile] = []
     skipped: list[Skipped] = []
-    redacted: int | None = Field(None, description="How many values were replaced; null if not redacted.")
+    redacted: int | None = Field(
+        default=None, description="How many values were replaced; null if not redacted."
+    )

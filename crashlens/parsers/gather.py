@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from crashlens.model.documents import Blob, Document, FileRead, Restored, Skip, Triggers, Window
+from crashlens.model.documents import Blob, Document, FileRead, Skip, Triggers, Window
 from crashlens.model.events import Event
 from crashlens.model.incident import Incident
-from crashlens.parsers import dumps, facts, logs
+from crashlens.parsers import bundle, dumps, facts, logs
 from crashlens.parsers.tally import Tally
 
 TRIGGERS = Triggers(logs.TRIGGERS | dumps.TRIGGERS | facts.TRIGGERS, logs.LIFE_TRIGGERS)
@@ -20,12 +20,10 @@ def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Inci
             incident.files.append(document)
         elif isinstance(document, Skip):
             incident.skipped.append(document)
+        elif isinstance(document, Blob) and bundle.recognises(document):
+            _read_bundle(document, incident, tally)
         elif isinstance(document, Blob):
             _read_blob(document, incident, tally)
-        elif isinstance(document, Restored):
-            tally.add_events(document.events, document.log, document.written)
-            tally.add_facts(document.facts)
-            incident.prose.extend((document.log, line) for line in document.prose)
         else:
             _read_window(document, incident, tally, wanted)
     incident.events = tally.events()
@@ -41,6 +39,16 @@ def _read_window(window: Window, incident: Incident, tally: Tally, wanted: Calla
     tally.add_facts(facts.parse(window))
     if window.written:
         incident.prose.extend((window.file, line) for line in window.lines if line.nature == "prose")
+
+
+def _read_bundle(blob: Blob, incident: Incident, tally: Tally) -> None:
+    stored = bundle.restore(blob)
+    incident.files += stored.files
+    incident.skipped += stored.skipped
+    incident.prose += stored.prose
+    tally.add_facts(stored.facts)
+    for event in stored.events:
+        tally.add_events([event], event.log, event.written)
 
 
 def _read_blob(blob: Blob, incident: Incident, tally: Tally) -> None:

@@ -5,6 +5,7 @@ signatures:
   - id: any-gpu-hardware
     title: The GPU or its fabric failed
     fallback: true
+    decisive: true
     category: gpu-hardware
     requires:
       - event: {message: ['(?i)uncorrectable (ECC|NVLink)|ECC error|fallen off the bus|GPU is lost|GPU requires reset|HW Exception by GPU|GPU Hang']}
@@ -13,12 +14,13 @@ signatures:
   - id: any-gpu-fault
     title: A GPU kernel faulted
     fallback: true
+    decisive: true
     role: detection
     category: gpu-fault
     requires:
       - event:
           message:
-            - '(?i)illegal memory access|illegal_address|IllegalAddress|misaligned address|device-side assert|unspecified launch failure'
+            - '(?i)illegal memory access|illegal_address|IllegalAddress|misaligned address|device-side assert(?!ions)|unspecified launch failure'
             - '(?i)an illegal instruction was encountered|hardware stack error|invalid program counter|operation not supported on global/shared address'
             - 'Memory access fault by GPU|HSA_STATUS_ERROR_(EXCEPTION|MEMORY)|CUDA_ERROR_(LAUNCH_FAILED|ASSERT|ILLEGAL)'
             - '(?i)(aicore|aivec|vector core|ai core) (error|exception|execution is abnormal)|error code is 5070(11|15|35)'
@@ -35,6 +37,7 @@ signatures:
   - id: any-host-resource
     title: The host ran out of a resource
     fallback: true
+    decisive: true
     category: host-resource
     requires:
       - event:
@@ -43,11 +46,13 @@ signatures:
             - "(?i)can't (start new thread|allocate memory)|not enough memory: you tried|std::bad_alloc|pthread_create failed|thread creation failed"
             - '(^|\.)_?(Array)?MemoryError|running low on memory|Too large swap space|unable to mmap \d+ bytes'
             - '(?i)insufficient shared memory|not enough (host|CPU) memory|fork: (retry: )?Resource temporarily|^BlockingIOError: \[Errno 11\]'
+            - 'disk I/O error|database or disk is full|Not enough free disk space|Errno 105\]|Killed signal terminated program|cannot allocate \d+ bytes'
     examples: {matches: ["MemoryError: Unable to allocate 12 GiB"]}
 
   - id: any-gpu-oom
     title: GPU memory ran out
     fallback: true
+    decisive: true
     category: gpu-oom
     requires:
       - event:
@@ -60,6 +65,7 @@ signatures:
   - id: any-installation-message
     title: The installation is broken or does not fit this machine
     fallback: true
+    decisive: true
     category: environment
     requires:
       - event:
@@ -74,11 +80,20 @@ signatures:
             - "(?<![\\w.])module '[\\w.]+' has no attribute|'(ModuleNotFound|Import)Error' object has no attribute"
             - '(?i)CUDA_HOME|Unknown runtime environment|CMake Error|nvcc fatal|\bptxas\b|C\+\+ compile error|No working C\+\+ compiler|compiled using NumPy|numpy\.dtype size changed|Numpy is not available'
             - '(?i)(is|are) not installed|please (install|upgrade|reinstall)|pip install|command not found|version mismatch|mismatches the version|incompatible (version|with this version)|requires? .{0,40}version'
+            - 'files\.pythonhosted\.org|download\.pytorch\.org'
             - 'Could not find a version that satisfies|No matching distribution|ResolutionImpossible|is not a supported wheel|Could not install|No solution found when resolving'
             - '\.(cu|cuh|cpp|cc|c|h|hpp|hip)[:(]\d+[:)\d]*:? +(fatal |catastrophic )?error'
             - 'Permission denied|Operation not permitted$|Read-only file system|Exec format error'
             - 'is already used by a Transformers|incompatible function arguments|expected at most \d+ argument|is missing value for argument'
-            - 'Error response from daemon|nvidia-container-cli'
+            - 'Error response from daemon|nvidia-container-cli|OCI runtime'
+            - "name '\\w*(_ops|_C|_cuda|_kernels?|_version|flash_attn\\w*|torch_npu|ipex)' is not defined"
+            - "(?i)(not|wasn't|was not) (built?|compiled) (with|for)|No operator found for|PassManager::run failed|LLVM ERROR|Unable to get JIT kernel|could not create a primitive"
+            - '(?i)(Failed|Unable|Cannot|Could not) (to )?(import|find|load|locate|open) .{0,40}(library|\blib\w+|\.so\b|compiler|nvcc|CUDA|ROCm|module|package|plugin|kernel)|lib\w+ is not (loaded|found)|lib\w+\.so.{0,12} (cannot|not) (be )?found'
+            - "No such file or directory: '(nvcc|ninja|gcc|g\\+\\+|cmake|which|ldconfig|hipcc|nvidia-smi|rocm-smi|rocminfo|ffmpeg|git|lsof|ip|npu-smi|/sbin/\\w+|\\S*/bin/\\w+|\\S*/\\.triton/\\S*)'"
+            - '(?i)(TPU|NPU|HPU|XPU|Neuron|CUDA|HIP|NVML) (driver )?initiali[sz]ation (failed|error)|Failed to initialize (NVML|NumPy)|Unexpected error from cudaGetDeviceCount|No (accelerator|XPU|GPU|NVIDIA GPU)s? .{0,40}(available|found|detected)|CUDA is not available'
+            - '(?i)only supports? Linux|not supported on (Windows|macOS|this (platform|GPU|device))|requires Python|Unsupported (CUDA|GPU|platform|compute|SM|arch\b)|requires (CUDA|PyTorch|torch|transformers|flashinfer|triton)\W|different CUDA (major )?versions'
+            - "'type' object is not subscriptable|unsupported operand type\\(s\\) for \\|: '(type|_?\\w*Meta\\w*)'|infer_schema\\(func\\)|Descriptors cannot (not )?be created|duplicate template name|Duplicate registration|Tried to register an operator|Only a single TORCH_LIBRARY|already has an (abstract|fake) impl"
+            - 'mkl-service \+ Intel|MKL_THREADING_LAYER|CERTIFICATE_VERIFY_FAILED.{0,200}(pypi|pytorch|github)|getpwuid\(\): uid not found|cannot allocate memory in static TLS'
     unless:
       - event: {message: 'Transformers does not recognize this architecture'}
     examples: {matches: ["RuntimeError: The extension is not installed. Please install it first."]}
@@ -86,6 +101,7 @@ signatures:
   - id: any-import-error
     title: An import failed
     fallback: true
+    decisive: true
     category: environment
     requires:
       - event: {type: '(ImportError|ModuleNotFoundError|PackageNotFoundError|DistributionNotFound|VersionConflict|PermissionError)$'}
@@ -94,14 +110,15 @@ signatures:
   - id: any-gpu-runtime
     title: A GPU runtime or library call failed
     fallback: true
+    decisive: true
     category: gpu-runtime
     requires:
       - event:
           message:
-            - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call )?(error|failure|failed)'
+            - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call )?(error|failure|failed)\b'
             - 'Triton Error \[|(CU|HIP)(BLAS|DNN|SOLVER|SPARSE|FFT)(LT)?_STATUS_|CUDA_ERROR_|cudaError[A-Z]|hipError[A-Z]|NVMLError'
             - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway'
-            - '(?i)failed with error (code )?(invalid|too many|operation not)|invalid (configuration argument|device ordinal|resource handle)|Error Internal$|call acl\w+ failed|ACL stream synchronize failed'
+            - '(?i)failed with error (code )?(invalid|too many|operation not|an? |unknown)|invalid (configuration argument|device ordinal|resource handle)|Error Internal$|call acl\w+ failed|ACL stream synchronize failed|torch_call_dispatcher.{0,200}API call failed'
     examples: {matches: ["RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"]}
 
   - id: any-native-signal
@@ -115,6 +132,7 @@ signatures:
   - id: any-download
     title: The model could not be fetched
     fallback: true
+    decisive: true
     category: model
     requires:
       - event:
@@ -135,6 +153,19 @@ signatures:
             File "/opt/huggingface_hub/file_download.py", line 70, in http_get
           TimeoutError: The read operation timed out
 
+  - id: any-build-stack
+    title: A build or a compilation failed
+    fallback: true
+    category: environment
+    requires:
+      - event: {kind: exception, frame: 'setuptools/|distutils/|cpp_extension\.py|pyproject_hooks|/pip/_|triton/(runtime|common)/build\.py|triton/backends/\w+/(compiler|driver)\.py|triton/runtime/cache\.py|setup\.py in |<string> in get_\w+_version|/cpuinfo/|/jit/(core|cpp_ext|compiler)\.py|ctypes/__init__\.py in __init__'}
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/usr/lib/python3/site-packages/setuptools/build_meta.py", line 300, in run_setup
+          AssertionError
+
   - id: any-transport
     title: A transport failed
     fallback: true
@@ -144,11 +175,26 @@ signatures:
           message:
             - '(?i)address already in use|EADDRINUSE|error while attempting to bind|Cannot assign requested address|Name or service not known|Temporary failure in name resolution'
             - 'No route to host|Network is unreachable|Connection (refused|timed out|reset)|socket\.gaierror'
-            - 'NCCL (error|WARN)|Failed, NCCL|DistNetworkError|DistStoreError|ZMQError|gloo::|gloo/transport|Gloo connect'
+            - 'NCCL ([Ee]rror|WARN)|Failed, NCCL|DistNetworkError|DistStoreError|ZMQError|gloo::|gloo/transport|Gloo connect'
             - 'The (client|server) socket has (timed out|failed)|waiting for clients|Socket Timeout|Timed out initializing process group'
             - '(?i)\bibv_\w+ failed|nvshmem|KVTransferError|Transfer Engine|rdma_\w+\.cpp|transport\.cpp|UCX +ERROR|NIXL_ERR|HCCL|Failed to connect to GCS|Could not find any running Ray'
-            - 'res=<Response \[50\d\]>'
+            - 'res=<Response \[(50\d|40[37])\]>|UnpicklingError: (invalid load key|pickle data was truncated)|Can.t deserialize object: ObjectRef|grpc_status|StatusCode\.UNAVAILABLE|[Mm]ax retries exceeded|unexpected EOF$|IncompleteRead|RaySystemError|raylet.{0,40}(died|crash)|Failed to register worker'
     examples: {matches: ["zmq.error.ZMQError: No such device (addr='tcp://node1:5555')"]}
+
+  - id: any-transport-stack
+    title: A transport failed
+    fallback: true
+    category: communication
+    requires:
+      - event:
+          kind: exception
+          frame: '\A\S*(ray/_private/(serialization|services|node)|distributed/rendezvous|zmq/\S+)\.pyx? in '
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/torch/distributed/rendezvous.py", line 177, in _create_c10d_store
+          RuntimeError: Stop_waiting response is expected
 
   - id: any-time-out
     title: Progress stopped
@@ -162,6 +208,7 @@ signatures:
   - id: any-refused-request
     title: A request was refused
     fallback: true
+    decisive: true
     category: request
     requires:
       - event:
@@ -173,7 +220,23 @@ signatures:
             - '(?i)Unknown part type|is not a multimodal model|At most \d+ \w+\(s\) may be provided|roles must alternate|System role not supported|only named tools|tool choice requires|features not supported by xgrammar|prompt cannot be empty'
             - '(?i)\b(max_tokens|max_new_tokens|temperature|top_p|top_k|best_of|logprobs|\w+_penalty) must be|out of vocabulary|cannot identify image file|Invalid .{0,12}(image|audio|video)_url|Unable to infer channel'
             - 'jinja2\.exceptions\.TemplateError|The model `.{0,200}` does not exist'
+            - '(?i)Extra inputs are not permitted|json schema.{0,60}(unsupported|not supported|invalid)|Invalid (grammar|json.schema|regex|request)|Failed to (parse|convert) (the )?(grammar|json.schema)|only (use )?one kind of guided|does not support (the )?(Embeddings|Chat Completions|Completions|Score|Rerank|Transcriptions) API|Model does not support \w+ API|Multiple .{0,30}(is|are) (currently )?not supported|UnidentifiedImageError|binascii\.Error|Either (text|prompt)'
     examples: {matches: ["ValueError: top_p must be in (0, 1], got 3.0."]}
+
+  - id: any-version-skew
+    title: Two installed packages do not fit together
+    fallback: true
+    category: environment
+    requires:
+      - event:
+          message: 'TypeError: .{0,160}(unexpected keyword argument|required (positional|keyword-only) argument|positional arguments? but)'
+          frame: '\A.*-packages/(?!vllm|sglang|tensorrt_llm|ktransformers|openai/|torch/|ray/)'
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/usr/lib/python3/site-packages/hub/api.py", line 70, in model_info
+          TypeError: Info.__init__() got an unexpected keyword argument 'parts'
 
   - id: any-wrong-call
     title: A call does not match its function's signature
@@ -183,12 +246,14 @@ signatures:
       - event:
           message:
             - 'TypeError: .{0,160}(unexpected keyword argument|required (positional|keyword-only) argument|positional arguments? but|multiple values for)'
+            - '^TypeError: .{0,80} object is not (iterable|callable)|(parallel|process) group (is|has) (not|already) (been )?initialized'
             - '^(NameError|UnboundLocalError|SyntaxError|IndentationError|RecursionError)'
     examples: {matches: ["TypeError: Attention.__init__() got an unexpected keyword argument 'prefix'"]}
 
   - id: any-option-message
     title: The launch options are invalid or do not go together
     fallback: true
+    decisive: true
     category: configuration
     requires:
       - event:
@@ -200,22 +265,25 @@ signatures:
             - '(?i)(tensor|pipeline|data|expert)[ _-]parallel\w*.{0,80}(not (yet |currently )?(supported|compatible|implemented)|only supported|must)'
             - '(?i)(not (yet |currently )?(supported|compatible)|incompatible|cannot be (used|enabled)|not support) .{0,40}(with|when|for|on|together|in) .{0,40}(--[a-z]|speculative|chunked.prefill|prefix.cach|lora|pipeline|parallel|backend|V1|V0|quantiz|kv.cache|sliding.window)'
             - '(?i)VLLM_USE_V1=\d is not supported|VLLM_USE_V1=|Invalid (attention )?backend|bootstrapping phase'
-    examples: {matches: ["serve.py: error: unrecognized arguments: --fast"]}
+            - '(?i)World size \(|Unknown (quantization method|dtype|load.format|executor)|Unsupported (kv.cache|data type of kv)|invalid tool call parser|requires --|Head size \d+ is not supported|max_lora\w+ \(\d+\) must|LoRA rank \d+ is greater|while loading .{0,200}expected target modules'
+    examples: {matches: ["ValueError: Unknown dtype: float7"]}
 
   - id: any-checkpoint-message
     title: The model could not be loaded
     fallback: true
+    decisive: true
     category: model
     requires:
       - event:
           message:
-            - '(?i)(Model|Unsupported|Unknown) architectures?|not recognize this architecture|has no (vLLM|SGlang) implementation|Unrecognized (model|configuration|processing)|Unsupported model type|Unknown quantization'
+            - '(?i)(Model|Unsupported|Unknown) architectures?|not recognize this architecture|has no (vLLM|SGlang) implementation|Unrecognized (model|configuration|processing)|Unsupported model type'
             - 'SafetensorError|PytorchStreamReader|config\.json|tokenizer(_config)?\.(json|model)|\.safetensors|\.gguf|trust_remote_code'
             - "(?i)Can't load (the )?(tokenizer|config|model|image processor|feature)|(Failed|Unable) to load (the )?(tokenizer|model|weights|vocab)|Tokenizer class \\S+ does not exist|did not match any variant of untagged enum|Error\\(s\\) in loading state_dict"
             - '(?i)no module or parameter named|weights (were|are) not initialized|Cannot find (any model weights|the config file)|Attempted to load weight|rope_scaling|Invalid repository ID|No such file.{0,200}\.(bin|pt|pth)\b'
             - "KeyError: '[\\w.]+\\.(weight|bias|qweight|qzeros|scales|g_idx|\\w*_scale\\w*|w\\d+_\\w+)[\\w.]*'"
             - "'\\w+Config' object has no attribute"
             - '(?i)chat.template.{0,60}(is not set|not defined|no longer allowed)'
+            - '(?i)quantization.config|quantize_config|\bcheckpoint\b|safetensors|\bGGUF\b|sentencepiece|tiktoken|generation_config|adapter_config|max_position_embeddings|Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|Shard id|size mismatch for'
     unless:
       - event: {message: "'(Model|Vllm|Cache|Parallel|Scheduler|Speculative|Lo[Rr][Aa]|Compilation)Config' object"}
     examples: {matches: ["KeyError: 'layers.3.mlp.gate.qweight'"]}
@@ -226,7 +294,7 @@ signatures:
     category: code-defect
     requires:
       - event: {type: '^torch\._(dynamo|inductor)\.|^triton\.compiler\.'}
-    examples: {matches: ["torch._dynamo.exc.Unsupported: call_function on a generator"]}
+    examples: {matches: ["torch._inductor.exc.LoweringException: no lowering for this operator"]}
 
   - id: any-loading-stack
     title: The model could not be loaded
@@ -235,7 +303,7 @@ signatures:
     requires:
       - event:
           kind: exception
-          frame: ' in (_?load_model|get_model|_?initialize_model|_?load_weights|_?weight_loader\w*|from_pretrained|_from_pretrained|get_tokenizer|get_config|get_processor|get_hf_text_config|load_state_dict|load_checkpoint|from_local_checkpoint|optimize_and_load_gguf|_get_and_verify_max_len|download_weights\w*|maybe_override_with_speculators):'
+          frame: ' in (_?load_model|get_model|_?initialize_model|_?load_weights|_?weight_loader\w*|from_pretrained|_from_pretrained|get_tokenizer|get_config|get_processor|create_weights|process_weights_after_loading|get_quant_method|get_hf_text_config|load_state_dict|load_checkpoint|from_local_checkpoint|optimize_and_load_gguf|_get_and_verify_max_len|download_weights\w*|maybe_override_with_speculators):'
     examples:
       matches:
         - |
@@ -259,18 +327,18 @@ signatures:
               register(list[int])
           ValueError: the schema is not understood
 
-  - id: any-build-stack
-    title: A build failed
+  - id: any-platform-stack
+    title: The engine found no platform that it supports
     fallback: true
     category: environment
     requires:
-      - event: {kind: exception, frame: 'setuptools/|distutils/|cpp_extension\.py|pyproject_hooks|/pip/_|triton/(runtime|common)/build\.py|/jit/(core|cpp_ext|compiler)\.py|ctypes/__init__\.py in __init__'}
+      - event: {kind: exception, frame: '\A\S*(platforms/(interface|__init__)|pynvml|torch/cuda/__init__)\.py in '}
     examples:
       matches:
         - |
           Traceback (most recent call last):
-            File "/usr/lib/python3/site-packages/setuptools/build_meta.py", line 300, in run_setup
-          AssertionError
+            File "/opt/vllm/platforms/interface.py", line 28, in get_device_name
+          NotImplementedError
 
   - id: any-option-stack
     title: The launch options were refused
@@ -279,7 +347,7 @@ signatures:
     requires:
       - event:
           type: '(ValueError|AssertionError|NotImplementedError|RuntimeError|ValidationError|ArgumentError)$'
-          frame: '\A(.*\n)?\S*(arg_utils|server_args|llm_args|cli_args|/config|/config/\w+|/argparse|platforms/\w+|attention/selector)\.py in '
+          frame: '\A(.*\n)?\S*(arg_utils|server_args|llm_args|cli_args|/config|/config/\w+|/argparse|platforms/(?!interface)\w+|attention/selector)\.py in '
     examples:
       matches:
         - |
@@ -326,6 +394,28 @@ signatures:
     requires:
       - event: {kind: abort}
     examples: {matches: ["terminate called after throwing an instance of 'std::logic_error'\n  what():  basic_string: construction from null"]}
+
+  - id: any-slip-while-serving
+    title: An exception in the program's own logic
+    fallback: true
+    decisive: true
+    category: code-defect
+    requires:
+      - event:
+          kind: exception
+          message:
+            - '^(IndexError|KeyError|ZeroDivisionError|AssertionError)'
+            - "^(TypeError|AttributeError): .{0,80}'NoneType'"
+            - 'values to unpack|must match the (existing )?size|shapes cannot be multiplied|is invalid for input of size|shape mismatch|could not broadcast'
+          frame: '.'
+      - fact: {name: phase, is: serving}
+    examples:
+      matches:
+        - |
+          INFO:     Application startup complete.
+          Traceback (most recent call last):
+            File "/opt/serve/pool.py", line 30, in take
+          IndexError: pop from empty list
 
   - id: any-exception
     title: An exception in the program's own logic

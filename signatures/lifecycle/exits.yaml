@@ -117,6 +117,33 @@ signatures:
     examples:
       matches: ["error: subprocess-exited-with-error"]
 
+  - id: build-killed
+    title: The compiler was killed, most often for lack of host memory
+    component: host
+    category: host-resource
+    refines: exit-killed
+    outcome: crash
+    restart: fails
+    requires:
+      - event: {kind: exit, type: SIGKILL}
+      - event: {any_process: true, message: ['^FAILED: \S+\.o\b', 'ninja: build stopped']}
+    mechanism: Each parallel compiler job takes gigabytes of host memory, and the kernel kills one when it runs out.
+    examples:
+      matches: ["FAILED: /tmp/build/csrc/gemm.o\nKilled\nninja: build stopped: subcommand failed."]
+
+  - id: build-tool-crashed
+    title: A compiler crashed
+    component: host
+    category: environment
+    refines: exit-native-signal
+    outcome: crash
+    requires:
+      - event: {kind: exit, type: 'SIG(SEGV|ABRT|ILL|BUS)'}
+      - event: {any_process: true, message: ['^FAILED: \S+\.o\b', 'ninja: build stopped']}
+    mechanism: The crash is in a tool of the build, not in the server.
+    examples:
+      matches: ["FAILED: /tmp/build/csrc/gemm.o\nSegmentation fault (core dumped)\nninja: build stopped: subcommand failed."]
+
   - id: teardown-complaint
     title: Clean-up after the failure complains
     component: python

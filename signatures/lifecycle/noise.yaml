@@ -52,6 +52,7 @@ signatures:
             - 'Failed to (start|connect to) the dashboard|Failed to establish connection to the metrics exporter'
             - 'is over 95% full, available space'
             - "ld\\.so: object .{0,200} cannot be preloaded"
+            - '^Could not collect$'
             - 'cpuinfo: failed to parse|Error in cpuinfo'
             - 'NVML_ERROR_NOT_SUPPORTED|Failed to get device capability'
     examples:

@@ -95,7 +95,7 @@ signatures:
     requires:
       - event:
           message:
-            - 'NCCL error.{0,160}(unhandled (cuda|system) error|internal error|invalid usage)'
+            - 'NCCL [Ee]rror.{0,160}(unhandled (cuda|system) error|internal error|invalid usage)'
             - 'nccl(UnhandledCuda|System|Internal)Error|ncclInvalidUsage'
     next_steps: ["Run again with NCCL_DEBUG=INFO; the `NCCL WARN` line before this error names the cause."]
     examples:

@@ -21,6 +21,7 @@ signatures:
     title: The executor repeats an error
     component: tensorrt-llm
     role: symptom
+    category: code-defect
     outcome: crash
     wraps: true
     requires:

@@ -40,6 +40,7 @@ signatures:
             - 'WorkerProc (hit an exception|failed to start|initialization failed|failed\.)'
             - 'Worker proc \S+ died unexpectedly'
             - 'RayWorkerProc rank=.{0,40} died'
+            - 'Error executing method .{0,80}This might cause deadlock'
             - 'ChildProcessError: worker died'
             - '^RuntimeError: cancelled$'
     examples:
@@ -49,6 +50,7 @@ signatures:
     title: The engine repeats a worker's error
     component: vllm
     role: symptom
+    category: code-defect
     outcome: crash
     wraps: true
     requires:
@@ -56,7 +58,6 @@ signatures:
           message:
             - 'Worker failed with error'
             - 'Exception in worker \S+ while processing method'
-            - 'Error executing method .{0,80}This might cause deadlock'
             - 'Error in model execution'
             - 'Call to \w+ method failed: '
     examples:

@@ -1,0 +1,134 @@
+import pytest
+
+from tests.diagnose.scenario import (
+    ILLEGAL,
+    OOM,
+    PEER_GONE,
+    SIGQUIT,
+    diagnose,
+    died,
+    origin_text,
+    ready,
+    say,
+    start,
+    work,
+)
+
+UP = start(tp=4) + ready() + work(15)
+STOP = "SIGTERM received. signum=None frame=None. Draining requests and shutting down..."
+TIME_OUT = (
+    "[rank0]:[E302 10:00:20.000000000 ProcessGroupNCCL.cpp:616] [Rank 0] Watchdog caught collective operation timeout: "
+    "WorkNCCL(SeqNum=3, OpType=ALLREDUCE, NumelIn=1, NumelOut=1, Timeout(ms)=600000) ran for 600091 milliseconds before timing out.\n"
+)
+DEVICE_ASSERT = (
+    "/pytorch/aten/src/ATen/native/cuda/Indexing.cu:1553: indexSelectLargeIndex: block: [1,0,0], thread: [3,0,0] "
+    "Assertion `srcIndex < srcSelectDimSize` failed.\n"
+)
+
+
+def exited(second, rank, code):
+    return say(second, f"Subprocess scheduler_{rank} (pid={100 + rank}) crashed with exit code {code}.")
+
+
+def test_a_cause_outranks_a_consequence_wherever_it_stands():
+    report = diagnose(UP, died(20, 0, PEER_GONE), say(20, SIGQUIT), died(21, 2, OOM))
+    assert (origin_text(report), report.diagnosis.origin.rank, report.diagnosis.confidence) == (
+        OOM,
+        2,
+        "high",
+    )
+    assert {PEER_GONE, SIGQUIT} <= {symptom.text for symptom in report.symptoms}
+
+
+def test_time_breaks_a_tie_against_line_order():
+    assert (
+        origin_text(diagnose(UP, died(25, 0, "KeyError: 7"), died(20, 1, "IndexError: pop")))
+        == "IndexError: pop"
+    )
+
+
+def test_repeats_of_a_symptom_are_counted_with_their_ranks():
+    report = diagnose(UP, died(20, 2, OOM), *(died(21, rank, PEER_GONE) for rank in (0, 1, 3)))
+    assert [(one.count, one.ranks) for one in report.symptoms if one.text == PEER_GONE] == [(3, [0, 1, 3])]
+
+
+def test_where_every_rank_fails_alike_none_is_named():
+    diagnosis = diagnose(UP, *(died(20, rank, OOM) for rank in range(4))).diagnosis
+    assert (diagnosis.origin.rank, diagnosis.origin.ranks) == (None, [0, 1, 2, 3])
+    assert "every rank" in diagnosis.summary
+
+
+def test_a_fatal_exit_that_nothing_explains_is_the_origin():
+    diagnosis = diagnose(UP, died(20, 0, PEER_GONE), exited(21, 3, -9)).diagnosis
+    assert (diagnosis.category, diagnosis.origin.rank) == ("host-resource", 3)
+
+
+def test_the_engines_own_kill_is_not_the_oom_killer():
+    assert diagnose(UP, say(20, SIGQUIT), "Killed\n").diagnosis.category == "unknown"
+
+
+def test_an_untagged_dump_gets_its_rank_from_the_launcher():
+    dump = 'Fatal Python error: Segmentation fault\n\nCurrent thread 0x00007f00 (most recent call first):\n  File "/opt/a.py", line 3 in f\n'
+    origin = diagnose(UP, dump, died(20, 0, PEER_GONE), exited(21, 2, -11)).diagnosis.origin
+    assert (origin.rank, origin.frames[0].function) == (2, "f")
+
+
+def test_only_symptoms_give_unknown_and_name_the_missing_log():
+    diagnosis = diagnose(start(tp=3), died(20, 1, PEER_GONE), died(20, 2, PEER_GONE)).diagnosis
+    assert (diagnosis.category, diagnosis.confidence, diagnosis.origin.observed) == ("unknown", "low", False)
+    assert diagnosis.origin.rank is None
+    assert "rank 0" in diagnosis.summary and "rank 0" in diagnosis.next_steps[0]
+
+
+def test_a_gpu_error_is_only_the_detection():
+    diagnosis = diagnose(UP, died(20, 1, ILLEGAL)).diagnosis
+    assert (diagnosis.origin.observed, diagnosis.origin.kernel) == (False, None)
+    assert diagnosis.detected_at.frames[0].function == "forward"
+    assert any("crashlens run" in step for step in diagnosis.next_steps)
+
+
+def test_a_device_assert_names_the_kernel_and_the_stack_is_the_detection():
+    diagnosis = diagnose(
+        UP, DEVICE_ASSERT, died(20, 1, "RuntimeError: CUDA error: device-side assert triggered")
+    ).diagnosis
+    assert (diagnosis.origin.kernel, diagnosis.origin.rank) == ("indexSelectLargeIndex", 1)
+    assert "device-side assert" in diagnosis.detected_at.evidence[0].text
+
+
+def test_the_rank_that_reports_a_time_out_is_not_blamed():
+    report = diagnose(UP, TIME_OUT)
+    assert (report.outcome, report.diagnosis.origin.rank) == ("hang", None)
+
+
+def test_a_time_out_follows_from_another_ranks_gpu_fault():
+    diagnosis = diagnose(UP, TIME_OUT, died(22, 3, ILLEGAL)).diagnosis
+    assert (diagnosis.category, diagnosis.origin.rank) == ("gpu-fault", 3)
+
+
+def test_broken_hardware_explains_a_gpu_error():
+    dmesg = (
+        "[ 209.523329] NVRM: Xid (PCI:0000:05:00): 79, pid=101, name=python3, GPU has fallen off the bus.\n"
+    )
+    diagnosis = diagnose(
+        UP, died(20, 1, "RuntimeError: CUDA error: unspecified launch failure"), dmesg=dmesg
+    ).diagnosis
+    assert (diagnosis.category, diagnosis.restart.verdict) == ("gpu-hardware", "drain")
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [("", "none"), (exited(21, 1, -15) + say(21, "SIGQUIT received. signum=None"), "crash")],
+)
+def test_a_stop_is_a_failure_only_where_it_ends_in_errors(after, outcome):
+    report = diagnose(UP, say(20, STOP), after)
+    assert report.outcome == outcome
+    assert outcome == "none" or (report.diagnosis.category, origin_text(report)) == ("terminated", STOP)
+
+
+def test_a_stop_after_the_crash_is_not_its_origin():
+    assert origin_text(diagnose(UP, died(20, 1, OOM), say(50, STOP))) == OOM
+
+
+def test_a_prompt_is_never_evidence():
+    prompt = f"INFO 03-02 10:00:16 [logger.py:39] Received request cmpl-1: prompt: 'Why this? {OOM}', params: SamplingParams(n=1)\n"
+    assert diagnose(UP, prompt).outcome == "none"

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.diagnose.scenario import diagnose, origin_text
+
+
+def crash(code):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    return diagnose(done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "try: open('/no/such/shard')\nexcept OSError as e: raise RuntimeError('load failed') from e",
+            "FileNotFoundError",
+        ),
+        ("try: 1 / 0\nexcept Exception: raise RuntimeError('step failed')", "ZeroDivisionError"),
+        ("try: {}['miss']\nexcept KeyError: int('x')", "ValueError"),
+        ("import queue\ntry: queue.Queue().get_nowait()\nexcept queue.Empty: [].pop()", "IndexError"),
+        ("try: import fast_kernels\nexcept ImportError: import slow_kernels", "slow_kernels"),
+        (
+            "try: 1 / 0\nexcept Exception as e: raise ExceptionGroup('tasks', [e]) from None",
+            "ZeroDivisionError",
+        ),
+    ],
+    ids=["cause", "context", "cache miss", "empty queue", "second import", "group"],
+)
+def test_a_chain_is_followed_inward_but_not_into_control_flow(code, expected):
+    assert expected in origin_text(crash(code))
+
+
+def test_the_wrapper_is_listed_as_a_symptom():
+    report = crash("try: 1 / 0\nexcept Exception as e: raise RuntimeError('step failed') from e")
+    assert [symptom.text for symptom in report.symptoms] == ["RuntimeError: step failed"]
+
+
+def test_what_is_raised_over_a_lost_peer_is_no_origin():
+    report = crash(
+        "try: raise RuntimeError('Connection closed by peer [127.0.0.1]:4711')\n"
+        "except RuntimeError as e: raise ValueError('the step did not finish') from e"
+    )
+    assert report.diagnosis.category == "unknown"
+
+
+def test_a_failure_that_no_signature_knows_still_gets_its_line_and_category():
+    diagnosis = crash("def scale(): raise ArithmeticError('odd scale')\nscale()").diagnosis
+    assert (diagnosis.signature, diagnosis.category) == (None, "code-defect")
+    assert diagnosis.origin.frames[0].function == "scale"
+
+
+def test_a_wrapper_stands_in_for_the_origin_that_it_quotes():
+    diagnosis = diagnose(
+        "RuntimeError: Worker failed with error 'CUDA out of memory. Tried to allocate 2 GiB'"
+    ).diagnosis
+    assert (diagnosis.category, diagnosis.confidence) == ("gpu-oom", "medium")

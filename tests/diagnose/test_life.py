@@ -1,0 +1,57 @@
+from tests.diagnose.scenario import OOM, diagnose, died, origin_text, ready, say, start, traceback, work
+
+HANDLED = say(12, "Could not read the tuning table", 0) + traceback("ValueError: bad table")
+FAILED_REQUEST = (
+    say(12, 'INFO:     127.0.0.1:5000 - "POST /generate HTTP/1.1" 500 Internal Server Error')
+    + say(12, "ERROR:    Exception in ASGI application")
+    + traceback("TypeError: bad stop list", "run_asgi", "generate")
+)
+
+
+def test_an_error_that_the_server_lived_past_is_no_failure():
+    report = diagnose(start(), ready(), HANDLED, work(30), work(40))
+    assert report.outcome == "none"
+    assert "ValueError: bad table" in [line.text for line in report.noise]
+    assert report.notes
+
+
+def test_an_error_that_the_server_lived_past_is_not_what_killed_it():
+    assert origin_text(diagnose(start(), ready(), HANDLED, work(30), died(60, 1, OOM))) == OOM
+
+
+def test_a_survived_error_does_not_explain_a_silent_kill():
+    killed = say(60, "Subprocess scheduler_1 (pid=7) crashed with exit code -9.")
+    diagnosis = diagnose(start(), ready(), HANDLED, work(30), work(40), killed).diagnosis
+    assert (diagnosis.category, diagnosis.origin.rank) == ("host-resource", 1)
+
+
+def test_a_failed_request_is_the_finding_where_nothing_died():
+    report = diagnose(start(), ready(), FAILED_REQUEST, work(30))
+    assert (report.outcome, origin_text(report)) == ("error", "TypeError: bad stop list")
+    assert "went on serving" in report.diagnosis.summary
+
+
+def test_replies_that_were_on_their_way_do_not_undo_a_crash():
+    report = diagnose(start(), ready(), died(20, 1, OOM), work(20))
+    assert (report.outcome, origin_text(report)) == ("crash", OOM)
+
+
+def test_the_phase_follows_the_ready_line():
+    assert diagnose(start(), say(5, "x", 0), traceback(OOM, "main")).diagnosis.phase == "startup"
+    assert diagnose(start(), ready(), say(15, "x", 0), traceback(OOM, "main")).diagnosis.phase == "serving"
+
+
+def test_the_failing_ranks_last_status_is_shown():
+    report = diagnose(start(), ready(), work(18, rank=1, running=77), work(19, rank=0), died(20, 1, OOM))
+    assert "77 running" in report.diagnosis.before[0].text
+    assert report.diagnosis.time == "2026-03-02 10:00:20"
+
+
+def test_a_failed_request_is_not_what_killed_the_server():
+    killed = say(13, "Subprocess scheduler_1 (pid=7) crashed with exit code -9.")
+    assert diagnose(start(), ready(), FAILED_REQUEST, killed).diagnosis.category == "host-resource"
+    assert origin_text(diagnose(start(), ready(), FAILED_REQUEST, died(13, 1, OOM))) == OOM
+
+
+def test_an_old_error_of_an_idle_server_is_not_what_killed_it():
+    assert origin_text(diagnose(start(), ready(), HANDLED, died(900, 1, "KeyError: 7"))) == "KeyError: 7"

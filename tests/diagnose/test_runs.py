@@ -1,0 +1,52 @@
+from tests.diagnose.scenario import (
+    OOM,
+    PEER_GONE,
+    SIGQUIT,
+    diagnose,
+    died,
+    origin_text,
+    ready,
+    say,
+    start,
+    work,
+)
+
+PORT_TAKEN = "OSError: [Errno 98] Address already in use"
+
+
+def test_the_latest_failure_leads_and_the_earlier_one_is_listed():
+    report = diagnose(start(), ready(), died(20, 0, OOM), start(100), ready(110), died(120, 1, "KeyError: 7"))
+    assert origin_text(report) == "KeyError: 7"
+    assert [run.category for run in report.other_runs] == ["gpu-oom"]
+
+
+def test_a_restart_that_trips_over_the_dead_runs_port_does_not_lead():
+    report = diagnose(start(), ready(), died(20, 0, OOM), start(100), died(105, 0, PORT_TAKEN))
+    assert report.diagnosis.category == "gpu-oom"
+    assert [(run.category, run.leftover) for run in report.other_runs] == [("communication", True)]
+
+
+def test_a_taken_port_leads_where_no_run_died_before():
+    assert diagnose(start(), died(5, 0, PORT_TAKEN)).diagnosis.category == "communication"
+
+
+def test_a_healthy_restart_does_not_hide_the_crash():
+    report = diagnose(start(), ready(), died(20, 0, OOM), say(21, SIGQUIT), start(100), ready(110), work(120))
+    assert (report.outcome, report.diagnosis.category) == ("crash", "gpu-oom")
+
+
+def test_each_run_has_its_own_facts():
+    report = diagnose(start(tp=2), ready(), died(20, 0, OOM), start(100, tp=4), ready(110), died(120, 3, OOM))
+    assert report.environment.parallelism["tp"] == 4
+
+
+def test_runs_in_separate_files_are_ordered_by_time_not_by_name():
+    late = start(900) + ready(910) + died(920, 0, "KeyError: 7")
+    report = diagnose(a=late, b=start() + ready() + died(20, 0, OOM))
+    assert origin_text(report) == "KeyError: 7"
+    assert len(report.other_runs) == 1
+
+
+def test_nodes_whose_clocks_differ_are_one_run():
+    report = diagnose(node0=start() + died(20, 0, OOM), node1=start(7200) + died(7221, 1, PEER_GONE))
+    assert (report.diagnosis.origin.rank, report.other_runs) == (0, [])
