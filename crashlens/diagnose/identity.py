@@ -7,6 +7,7 @@ pids to ranks. Pids repeat across hosts and restarts, so nothing is joined where
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from crashlens.diagnose.settings import FactIndex
 from crashlens.model.documents import NOBODY, Process
@@ -18,6 +19,15 @@ _NOT_RANKS = ("EngineCore", "ApiServer", "APIServer", "DPEngine")
 _TEE = re.compile(r"(?:default|trainer|worker)(\d{1,4})")
 # Their writer is not the process that they are about.
 _ABOUT_ANOTHER = (Kind.EXIT, Kind.HOST, Kind.SCHEDULER)
+
+
+class _Witness(NamedTuple):
+    """What an event said of a pid before any joining."""
+
+    process: Process
+    folder: str
+    log: str
+    order: int
 
 
 def resolve(events: Sequence[Event], facts: FactIndex) -> None:
@@ -96,12 +106,13 @@ def _globalise_local_ranks(events: list[Event]) -> None:
 
 
 def _join_pids(events: list[Event]) -> None:
-    known: dict[int, dict[tuple[Process, str], Event]] = defaultdict(dict)
+    known: dict[int, dict[tuple[Process, str], _Witness]] = defaultdict(dict)
     for event in events:
         process = event.process
         if process.pid is not None and (process.rank is not None or process.label or process.host):
-            known[process.pid].setdefault((process, event.log), event)
-    answers: dict[tuple[Process, str], list[Event]] = {}
+            witness = _Witness(process, event.file.rpartition("/")[0], event.log, event.order)
+            known[process.pid].setdefault((process, event.log), witness)
+    answers: dict[tuple[Process, str], list[_Witness]] = {}
     for event in events:
         process = event.process
         if process.pid not in known or None not in (process.rank, process.label, process.host):
@@ -115,13 +126,13 @@ def _join_pids(events: list[Event]) -> None:
         event.process = _completed(process, [witness.process for witness in witnesses])
 
 
-def _witnesses(event: Event, candidates: Iterable[Event]) -> list[Event]:
+def _witnesses(event: Event, candidates: Iterable[_Witness]) -> list[_Witness]:
     """Those that can be the same process; where they disagree, the ones from the nearest files."""
     found = [other for other in candidates if _may_be_same(event.process, other.process)]
     folder = event.file.rpartition("/")[0]
     for near in (
         found,
-        [other for other in found if other.file.rpartition("/")[0] == folder],
+        [other for other in found if other.folder == folder],
         [other for other in found if other.log == event.log],
     ):
         if len({other.process.rank for other in near} - {None}) == 1:
@@ -129,7 +140,7 @@ def _witnesses(event: Event, candidates: Iterable[Event]) -> list[Event]:
     return found
 
 
-def _of_the_same_start(event: Event, witnesses: list[Event]) -> list[Event]:
+def _of_the_same_start(event: Event, witnesses: list[_Witness]) -> list[_Witness]:
     """In a log of several starts, a pid means what it was last said to mean."""
     if event.process.label is None and event.kind not in _ABOUT_ANOTHER:
         return []  # Its pid may be that of a unit or container, which many ranks share.

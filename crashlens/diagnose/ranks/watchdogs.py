@@ -50,12 +50,11 @@ def find_in_reports(members: list[Member]) -> Finding | None:
 def _never_enqueued(waiting: list[Member], reports: dict[Member, Report]) -> Finding | None:
     stuck = reports[waiting[0]]
     number: int = min(reports[member]["number"] or 0 for member in waiting)
+    group = stuck.get("group", "0" if stuck.get("group_rank") == waiting[0].rank else None)
     odd = [
         member
         for member, report in reports.items()
-        if "number" not in report
-        and report.get("group") == stuck.get("group")
-        and report.get("enqueued", number) < number
+        if "number" not in report and report.get("group") == group and report.get("enqueued", number) < number
     ]
     if not odd or len(odd) > len(waiting):
         return None

@@ -28,6 +28,8 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
         if gdb_mi.RECORD.match(text):
             session.form = "mi"
             reader.read_text(text, line)
+        elif session.form == "mi" and session.lines and session.lines[-1].number == line.number > 0:
+            pass  # The rest of a record that was taken for two lines.
         elif not gdb_console.read_line(session, text, line) and not (
             follows and not line.prefixed and (line.text[0] in " \t" or gdb_console.is_aside(text))
         ):

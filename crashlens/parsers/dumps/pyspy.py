@@ -19,9 +19,11 @@ _FAILURE = re.compile(
     r"|get stack traces|find a python interpreter|open process|merge native and python)"
     r"|Permission Denied: Try running again|Can't get native stack traces with"
 )
-_FAILURE_DETAIL = re.compile(r"Reason: |Caused by:|\s+(?:\d+: )?\S|It looks like you are running in a docker")
+_FAILURE_DETAIL = re.compile(
+    r"Reason: |Caused by:|Stack backtrace:|\s+(?:\d+: )?\S|It looks like you are running in a docker"
+)
 _LONGEST_TITLE = 60  # lines; `python -c` puts a whole script there
-_LONGEST_VALUE = 130  # lines; py-spy cuts a string near 128 characters, and does not escape it
+_LONGEST_VALUE = 130  # lines; py-spy cuts a string near 128 characters, and may not escape its line feeds
 
 
 @dataclass(slots=True)
@@ -102,7 +104,7 @@ def _header_end(lines: list[Line], index: int) -> int | None:
 
 def _failure_end(lines: list[Line], index: int) -> int:
     end = index + 1
-    for at in range(index + 1, min(len(lines), index + 8)):
+    for at in range(index + 1, min(len(lines), index + 80)):
         if lines[at].text.strip():
             if lines[at].prefixed or not _FAILURE_DETAIL.match(lines[at].text):
                 break
@@ -120,7 +122,8 @@ def _is_repeat(dump: _Dump, thread: re.Match[str]) -> bool:
 
 def _continue_thread(dump: _Dump, line: Line, text: str) -> bool:
     """Take a frame or a line of locals. Locals hold users' text and secrets, so they are dropped."""
-    if dump.open_value and not _THREAD.match(text):
+    indent = len(line.text) - len(line.text.lstrip())
+    if dump.open_value and indent != dump.indent and not _THREAD.match(text):
         dump.open_value = 0 if text.endswith(('"', "}", "]", ")")) else dump.open_value - 1
         line.nature = "user"
         return True
@@ -128,9 +131,8 @@ def _continue_thread(dump: _Dump, line: Line, text: str) -> bool:
     if text in ("Arguments:", "Locals:"):
         dump.has_locals = True
         return True
-    indent = len(line.text) - len(line.text.lstrip())
     if dump.has_locals and dump.indent is not None and indent > dump.indent:
-        if text.count('"') % 2:
+        if text.count('"') % 2 and not text.endswith(('"', "...")):
             dump.open_value = _LONGEST_VALUE
         line.nature = "user"
         return True

@@ -1,0 +1,23 @@
+import json
+
+from crashlens.model.documents import Skip
+from crashlens.parsers.dumps.plain_pickle import load_plain
+
+
+def test_a_real_pickle(data, read_blob):
+    event, version = read_blob(data / "recorder" / "nccl_trace_rank_0")
+    assert [operation[:3] for operation in event.data["trace"].pending] == [("0", 91, "all_reduce")]
+    assert (event.process.rank, event.line, event.frames[0].function) == (0, None, "all_reduce")
+    assert version[:2] == ("version.nccl", "2.28.9")
+
+
+def test_json_with_numbers_as_strings(data, read_blob):
+    dump = load_plain((data / "recorder" / "nccl_trace_rank_0").read_bytes())
+    dump["pg_status"] = {"0": {key: str(value) for key, value in dump["pg_status"]["0"].items()}}
+    event, _ = read_blob(json.dumps(dump), "trace12.json")
+    assert (event.process.rank, event.data["trace"].counters) == (12, {0: (91, 90)})
+
+
+def test_a_name_without_a_rank_is_reported(data, read_blob):
+    (skip,) = read_blob((data / "recorder" / "nccl_trace_rank_0").read_bytes(), "trace.pkl")
+    assert isinstance(skip, Skip) and "rank" in skip.reason

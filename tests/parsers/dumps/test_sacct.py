@@ -1,0 +1,26 @@
+import pytest
+
+TABLE = """JobID           JobName  Partition      State ExitCode
+------------ ---------- ---------- ---------- --------
+4702              serve        gpu    TIMEOUT      0:0
+4711              serve        gpu     FAILED      1:0
+4711.batch        batch                FAILED      1:0
+4711.0           python            OUT_OF_ME+    0:125"""
+
+
+@pytest.mark.parametrize("text", [TABLE, "\n".join(" ".join(line.split()) for line in TABLE.split("\n"))])
+def test_the_last_jobs_most_telling_state(read, text):
+    (event,), left = read(text)
+    assert (event.type, event.line, event.data["job"], left) == ("OUT_OF_MEMORY", 6, "4711", [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "types"),
+    [
+        ("7|TIMEOUT|0:0\n7.0|CANCELLED|0:15", ["TIMEOUT"]),
+        ("7|CANCELLED by 1000|0:0\n7.batch|FAILED|15:0", ["CANCELLED"]),
+        ("7|COMPLETED|0:0\n7.0|CANCELLED|0:15", []),
+    ],
+)
+def test_steps_only_follow_their_job(read, rows, types):
+    assert [event.type for event in read("JobID|State|ExitCode\n" + rows)[0]] == types
