@@ -9,7 +9,7 @@ signatures:
     category: gpu-hardware
     requires:
       - event: {message: ['(?i)uncorrectable (ECC|NVLink)|ECC error|fallen off the bus|GPU is lost|GPU requires reset|HW Exception by GPU|GPU Hang']}
-    examples: {matches: ["pynvml.NVMLError_GpuIsLost: GPU is lost"]}
+    examples: {matches: ["RuntimeError: the GPU requires reset"]}
 
   - id: any-gpu-fault
     title: A GPU kernel faulted

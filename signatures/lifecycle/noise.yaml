@@ -56,7 +56,7 @@ signatures:
             - 'cpuinfo: failed to parse|Error in cpuinfo'
             - 'NVML_ERROR_NOT_SUPPORTED|Failed to get device capability'
     examples:
-      matches: ["E0000 00:00:1772445600.000000 7 cuda_dnn.cc:8310] Unable to register cuDNN factory: Attempting to register factory for plugin cuDNN when one has already been registered"]
+      matches: ["ERROR 03-02 10:00:00 [backend.py:83] Unable to register cuDNN factory: Attempting to register factory for plugin cuDNN when one has already been registered"]
 
   - id: serving-chatter
     title: The server notes something and goes on
