@@ -30,7 +30,7 @@ workarounds:
     engines: [tensorrt-llm]
     status: untested
     cost: Slower decoding.
-  - action: Run without CUDA graphs (use_cuda_graph False).
+  - action: Set --use_cuda_graph False.
     engines: [ktransformers]
     status: untested
     cost: Slower decoding.

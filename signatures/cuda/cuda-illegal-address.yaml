@@ -33,6 +33,10 @@ workarounds:
     set: {disable_cuda_graph: true}
     status: untested
     cost: Slower decoding. It helps only if the fault depends on graphs.
+  - action: 'Set cuda_graph_config: null to run without CUDA graphs.'
+    engines: [tensorrt-llm]
+    status: untested
+    cost: Slower decoding. It helps only if the fault depends on graphs.
 next_steps:
   - >-
     Rerun without CUDA graphs and with CUDA_LAUNCH_BLOCKING=1, so that the traceback stops at the call that

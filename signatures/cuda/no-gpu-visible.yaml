@@ -25,8 +25,8 @@ workarounds:
     status: untested
 next_steps:
   - >-
-    Run `nvidia-smi` and `echo $CUDA_VISIBLE_DEVICES` where the server runs. For vLLM,
-    VLLM_LOGGING_LEVEL=DEBUG shows why each platform was rejected.
+    Run `nvidia-smi` and `echo $CUDA_VISIBLE_DEVICES` where the server runs. With debug logging, vLLM says
+    why it rejected each platform.
 sources:
   - https://docs.vllm.ai/en/latest/usage/troubleshooting.html
 examples:

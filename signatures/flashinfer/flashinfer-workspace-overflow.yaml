@@ -18,6 +18,10 @@ workarounds:
     engines: [vllm]
     status: confirmed
     source: https://github.com/vllm-project/vllm/pull/48428
+  - action: Raise SGLANG_FLASHINFER_WORKSPACE_SIZE (in bytes) above the size in the message.
+    engines: [sglang]
+    status: untested
+    cost: That much more GPU memory.
   - action: Use --attention-backend triton.
     engines: [sglang]
     set: {attention_backend: triton}

@@ -7,7 +7,7 @@ requires:
   - event:
       message:
         - 'This model''s maximum context length is \d+'
-        - 'is longer than the model''s context length'
+        - 'is longer than the model''s context length(?!.{0,60}Truncating)'
         - 'Requested token count exceeds the model''s maximum context length'
         - 'is longer than the maximum model length of'
         - 'Input length \(\d+ tokens\) exceeds the maximum allowed length'
@@ -35,5 +35,7 @@ examples:
     - |
       ValueError: The input (40211 tokens) is longer than the model's context length (32768 tokens).
   misses:
+    - |
+      [2026-03-02 11:20:41] The input (40211 tokens) is longer than the model's context length (32768 tokens). Truncating the input.
     - |
       ValueError: User-specified max_model_len (65536) is greater than the derived max_model_len (max_position_embeddings=32768 or model_max_length=None in model's config.json).

@@ -14,9 +14,13 @@ mechanism: >-
   or IPv6 where it is switched off.
 restart: fails
 workarounds:
-  - action: >-
-      Listen on 0.0.0.0 with --host, and check that the rendezvous address (--dist-init-addr, VLLM_HOST_IP)
-      is one that `ip addr` shows on the first node.
+  - action: Listen on 0.0.0.0, or on an address that `ip addr` shows on this node.
+    status: untested
+  - action: Give --dist-init-addr an address of the first node itself.
+    engines: [sglang]
+    status: untested
+  - action: Set VLLM_HOST_IP on each node to an address of its own.
+    engines: [vllm]
     status: untested
 examples:
   matches:

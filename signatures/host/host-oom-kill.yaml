@@ -19,8 +19,8 @@ requires:
 supports:
   - fact: {name: hicache_size}
     says: each rank takes {value} GB of host memory for the hierarchical cache
-  - fact: {name: kt_method}
-    says: CPU experts live in host memory ({value})
+  - fact: {name: kt_weight_path}
+    says: KTransformers keeps its CPU experts in host memory
 unless:
   - fact: {name: phase, is: serving}
   - event:

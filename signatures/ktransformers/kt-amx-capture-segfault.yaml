@@ -17,8 +17,8 @@ requires:
 supports:
   - fact: {name: numa_nodes_without_cpus}
     says: 'NUMA nodes without CPUs: {value} (no link is proven)'
-  - fact: {name: kt_method}
-    says: KTransformers CPU experts ({value})
+  - fact: {name: kt_weight_path}
+    says: KTransformers CPU experts are in use
   - event:
       message:
         - 'TP Load from loader'

@@ -4,6 +4,7 @@ title: A tensor that KTransformers needs is not in its weight files
 category: model
 requires:
   - event:
+      kind: exception
       message:
         - 'can''t find [\w.]{1,120} in GGUF file'
         - 'KeyError: ''(?:blk\.\d+\.|[\w.]{1,60}\.ffn_\w{2,4}_exps)'

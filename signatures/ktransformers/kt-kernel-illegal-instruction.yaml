@@ -7,8 +7,8 @@ refines: illegal-instruction
 requires:
   - event:
       type: 'SIGILL'
-  - fact: {name: kt_method}
-    says: KTransformers CPU experts ({value})
+  - fact: {name: kt_weight_path}
+    says: KTransformers CPU experts are in use
 mechanism: >-
   kt-kernel's instruction set is fixed when it is built, and the chosen --kt-method may need AMX or AVX-512
   that this CPU lacks.

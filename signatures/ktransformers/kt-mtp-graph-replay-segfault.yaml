@@ -16,8 +16,8 @@ requires:
       native_thread: true
       any_process: true
 supports:
-  - fact: {name: kt_method}
-    says: KTransformers CPU experts ({value})
+  - fact: {name: kt_weight_path}
+    says: KTransformers CPU experts are in use
   - fact: {name: speculative_algorithm}
     says: speculative decoding with {value}
 unless:

@@ -8,6 +8,11 @@ requires:
 supports:
   - fact: {name: numa_nodes_without_cpus}
     says: 'NUMA nodes without CPUs: {value}'
+unless:
+  - event:
+      kind: exit
+      type: 'SIG(?:KILL|SEGV|ILL|ABRT)'
+      any_process: true
 mechanism: >-
   The process may not run on that node's CPUs, through a container's restrictions or on a host with many
   NUMA nodes. It came with a stalled load. `mbind: Operation not permitted` alone is usually harmless.

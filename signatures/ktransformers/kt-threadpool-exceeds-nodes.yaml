@@ -15,6 +15,11 @@ supports:
     says: '{value} thread pools'
   - fact: {name: numa_nodes}
     says: '{value} NUMA nodes'
+unless:
+  - event:
+      kind: exit
+      type: 'SIGKILL'
+      any_process: true
 mechanism: >-
   kt-kernel binds pool number N to NUMA node N, so --kt-threadpool-count may not exceed the nodes of this
   host.

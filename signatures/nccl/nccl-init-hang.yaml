@@ -16,8 +16,13 @@ workarounds:
   - action: On one host, set NCCL_P2P_DISABLE=1.
     set: {env.NCCL_P2P_DISABLE: 1}
     status: confirmed
-    cost: Transfers go through host memory. At TP 2 it may also take --disable-custom-all-reduce.
+    cost: Transfers go through host memory.
     source: https://github.com/vllm-project/vllm/issues/14025
+  - action: At TP 2, also add --disable-custom-all-reduce.
+    engines: [vllm, sglang]
+    set: {disable_custom_all_reduce: true}
+    status: confirmed
+    source: https://github.com/local-inference-lab/vllm/issues/262
   - action: Turn ACS off on the PCIe bridges.
     status: confirmed
     cost: It weakens the isolation of devices passed to virtual machines.

@@ -14,6 +14,7 @@ mechanism: >-
 restart: recurs
 workarounds:
   - action: If the model runs in float16, use --dtype bfloat16.
+    engines: [vllm, sglang]
     status: untested
   - action: Drop the --speculative-* flags, if any.
     engines: [sglang]

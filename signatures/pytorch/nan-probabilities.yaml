@@ -11,6 +11,7 @@ mechanism: >-
 restart: recurs
 workarounds:
   - action: If the model runs in float16, use --dtype bfloat16.
+    engines: [vllm, sglang]
     status: untested
   - action: Send a temperature of exactly 0 for greedy decoding, not a tiny positive one.
     status: untested

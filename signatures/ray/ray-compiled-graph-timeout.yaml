@@ -7,7 +7,7 @@ outcome: hang
 requires:
   - event:
       message:
-        - 'RayChannelTimeoutError'
+        - 'RayChannelTimeoutError:\s'
         - 'Timed out waiting for object available to read'
 mechanism: >-
   The driver stopped waiting for a pipeline stage or a remote worker. The reason is in that Ray worker's

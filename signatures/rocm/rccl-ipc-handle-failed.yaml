@@ -16,6 +16,7 @@ workarounds:
     status: confirmed
     source: https://github.com/ROCm/rocm-systems/issues/2209
   - action: Set NCCL_P2P_DISABLE=1, together with --disable-custom-all-reduce.
+    engines: [vllm]
     set: {env.NCCL_P2P_DISABLE: 1, disable_custom_all_reduce: true}
     status: reported
     cost: Transfers go through host memory.

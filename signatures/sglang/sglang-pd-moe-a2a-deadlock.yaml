@@ -3,6 +3,7 @@ id: sglang-pd-moe-a2a-deadlock
 title: Ranks spin in the MoE all-to-all, waiting for one that lags in finalizeKernelVecLoad
 category: hang
 outcome: hang
+refines: sglang-pd-moe-a2a-stall
 requires:
   - event:
       kernel: 'finalizeKernelVecLoad'

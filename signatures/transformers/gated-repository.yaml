@@ -4,6 +4,7 @@ title: The model's repository is gated or private
 category: model
 requires:
   - event:
+      kind: [exception, error]
       message:
         - 'Cannot access gated repo'
         - 'You are trying to access a gated repo'

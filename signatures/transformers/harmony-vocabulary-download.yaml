@@ -11,11 +11,11 @@ mechanism: >-
 restart: fails
 workarounds:
   - action: Put o200k_base.tiktoken in a folder, and point TIKTOKEN_ENCODINGS_BASE at it.
-    status: confirmed
-    source: https://github.com/NVIDIA/TensorRT-LLM/pull/14935
+    status: reported
+    source: https://github.com/openai/harmony/issues/95
 sources:
   - https://github.com/vllm-project/vllm/issues/22525
-  - https://github.com/openai/harmony/issues/95
+  - https://github.com/NVIDIA/TensorRT-LLM/pull/14935
   - https://github.com/sgl-project/sglang/issues/18074
 examples:
   matches:

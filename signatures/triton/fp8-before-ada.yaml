@@ -14,6 +14,7 @@ mechanism: >-
 restart: fails
 workarounds:
   - action: If the KV cache is FP8, drop --kv-cache-dtype.
+    engines: [vllm, sglang]
     unset: [kv_cache_dtype]
     status: untested
     cost: The cache holds half as many tokens.

@@ -13,6 +13,7 @@ restart: recurs
 workarounds:
   - action: Set --enable-chunked-prefill=False, and leave prefix caching off.
     engines: [vllm]
+    set: {enable_chunked_prefill: false}
     unset: [enable_prefix_caching]
     status: confirmed
     cost: Long prompts need more memory.

@@ -15,9 +15,8 @@ workarounds:
   - action: With several GPUs, add --disable-custom-all-reduce.
     engines: [vllm]
     set: {disable_custom_all_reduce: true}
-    status: reported
+    status: untested
     cost: Slightly slower all-reduce.
-    source: https://github.com/vllm-project/vllm/issues/4653
   - action: If steps are only slow (CPU backend, very long prompts), raise VLLM_ENGINE_ITERATION_TIMEOUT_S.
     engines: [vllm]
     status: untested
