@@ -68,8 +68,6 @@ def fingerprint(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel
         stack, code = [], ""  # The kernel or the missing name is the place; callers only happened on it.
     elif _is_specific(message):
         stack, code = stack[:1], ""
-    elif code.startswith(("raise ", "assert ")):  # The caller counts too, since helpers raise for many.
-        stack, code = stack[:2], "" if message else code
     parts = [kind, message, kernel, code, *map(_place, stack[:_DEEP])]
     return "v1:" + hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:12]
 

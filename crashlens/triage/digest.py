@@ -48,7 +48,7 @@ class Digest(NamedTuple):
 def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[str, ...]) -> Finding:
     environment = report.environment
     version = environment.versions.get(environment.engine or "", "")
-    release = re.match(r"v?(\d{1,4}(?:\.\d{1,4}){1,2})", version)
+    release = re.match(r"v?(?!0\.0\.0|0\.1\.dev)(\d{1,4}(?:\.\d{1,4}){1,2})", version)
     finding = Finding(
         report.outcome,
         version=f"{environment.engine} {release[1]}" if release else None,
@@ -77,9 +77,11 @@ def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[
 
 
 def _gpu_model(name: str) -> str:
-    """ "NVIDIA A100-SXM4-80GB" and "A100 80GB PCIe" count as one."""
-    model = re.search(r"\b(?:RTX ?(?:PRO )?A?\d{4}|(?:MI|G[BH]|[ABHLPTV])\d{1,3}[AGSX]?)(?![A-Za-z\d])", name)
-    return model[0] if model else _cut(name.removeprefix("NVIDIA "))
+    """NVIDIA A100-SXM4-80GB and A100 80GB PCIe count as one."""
+    model = re.search(
+        r"\b(?:(?:RTX|GTX|RX) ?(?:PRO )?A?\d{4}|(?:MI|G[BH]|[ABHLPTV])\d{1,3}[AGSX]?)(?![A-Za-z\d])", name
+    )
+    return model[0] if model else _cut(name.removeprefix("NVIDIA ").removeprefix("AMD "))
 
 
 def _place(origin: Origin) -> str | None:

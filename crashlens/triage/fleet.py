@@ -2,8 +2,10 @@
 
 import logging
 import os
+import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import redirect_stdout
 from typing import Any
 
 from crashlens import __version__
@@ -20,7 +22,13 @@ def run_on_ray(
 ) -> Generator[Result, None, None]:
     """Yield the results that `pool.run_locally` would, in the same order."""
     prepare(settings)  # A broken signature is told here once, not by every task.
-    ray = _connect(address)
+    with redirect_stdout(sys.stderr):  # Ray prints its warnings, which would land among the results.
+        yield from _run(_connect(address), cases, settings, address, jobs)
+
+
+def _run(
+    ray: Any, cases: Iterable[Case], settings: Settings, address: str, jobs: int | None
+) -> Iterator[Result]:
     try:
         yield from _Fleet(ray, settings, jobs).results(cases)
     except ray.exceptions.RayTaskError as error:
@@ -46,7 +54,7 @@ def _connect(address: str) -> Any:
         ) from None
     try:
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, RuntimeError, ValueError, ImportError) as error:
+    except (ray.exceptions.RayError, OSError, RuntimeError, ValueError, ImportError) as error:
         raise InputError(f"--ray {address}: cannot connect: {' '.join(str(error).split())}") from None
     return ray
 

@@ -12,6 +12,8 @@ _STOCK_WORDING = (
     "gpu-fault", "gpu-oom", "gpu-runtime", "hang", "communication", "host-resource", "native-crash",
 )  # fmt: skip
 _OWN_WORDING = ("ValueError", "AssertionError")
+# A catch-all, whose cause is told elsewhere.
+_DEFERRING = re.compile(r"un(?:handled|known) (?:\w+ )?error|=\w+ for details")
 # Where the host waits for the GPU, and so hears of whichever kernel faulted before.
 _WAITING = re.compile(r"synchronize|replay|\.(?:tolist|item|cpu|to|query|wait|empty_cache)\(|torch\.tensor\(")
 
@@ -28,6 +30,8 @@ def is_identifiable(found: Examination, catalog: Catalog) -> bool:
         return bool(found.report.ranks.groups) and has_place(event, frames=frames)
     if diagnosis.category == "gpu-fault" and _was_waiting(event):
         return bool(diagnosis.signature and catalog.get(diagnosis.signature).refines)
+    if _DEFERRING.search(event.text):
+        return False
     if has_place(event):
         return True
     own_words = event.type in _OWN_WORDING or (

@@ -1,6 +1,7 @@
 """Turns an issue, as GitHub's API, `gh` or a spreadsheet spells it, into a case."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Literal
@@ -67,7 +68,7 @@ def case_from_record(record: Record, export: str, place: int, *, day_first: bool
     url = _text(fields.get("url")).strip()
     if not re.fullmatch(r"https?://[\w.:-]+/[\w./%~+-]*", url, re.ASCII):
         url = ""
-    number = _number(fields.get("number")) or (url.rpartition("/")[2] if url else "") or str(place)
+    number = _number(fields.get("number")) or (url.rpartition("/")[2] if url else "") or f"row-{place}"
     title = " ".join(_text(fields.get("title")).split())
     issue = Issue(
         title[:300] or None,
@@ -117,11 +118,13 @@ def _number(value: object) -> str:
     # A spreadsheet writes 12345 as 12,345 or 12345.0. An issue's number has no fraction to confuse.
     if spelled := re.fullmatch(r"\+?(\d{1,3}(?:[,.'’\s]\d{3})+|\d+)(?:[.,]0{1,2})?", text):
         return str(int(re.sub(r"\D", "", spelled[1])))
-    return text
+    if re.fullmatch(r"\d(?:\.\d+)?[eE]\+?0?\d", text):
+        return str(round(float(text)))
+    return "" if text.lower() in ("nan", "inf", "n/a", "-") or text.endswith(("!", "?")) else text  # #REF!
 
 
 def _state(value: object) -> Literal["open", "closed"] | None:
-    word = _text(value).strip().lower()
+    word = unicodedata.normalize("NFKC", _text(value)).strip(" .\t\r\n").lower()
     return "closed" if word in _CLOSED else "open" if word in ("open", "opened", "reopened") else None
 
 

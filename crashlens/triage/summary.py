@@ -18,7 +18,7 @@ _Failure = tuple[Digest, Finding]
 class Reference:
     id: str
     source: str
-    name: str  # the shortest that tells it from the others: "#12", "vllm#12", an entry's id or its path
+    name: str  # the shortest that tells it from the others: "#12", "owner/repo#12", an entry's id or its path
     title: str | None
     state: str | None
     date: str | None
@@ -214,17 +214,16 @@ def _standing(digest: Digest) -> int:
 
 def _referrer(digests: list[Digest]) -> Callable[[Digest], Reference]:
     uses = Counter(digest.id for digest in digests)
+    trackers = {digest.issue.url.rpartition("/")[0] for digest in digests if digest.issue.url}
 
     def refer(digest: Digest) -> Reference:
-        issue = digest.issue
-        name = (
-            f"#{digest.id}"
-            if digest.source.endswith((f"#{digest.id}", f"/issues/{digest.id}"))
-            else digest.id
-        )
-        if uses[digest.id] > 1:
-            tracked = re.search(r"([^/]+/[^/]+)/issues/(\d+)$", issue.url or "")
-            name = f"{tracked[1]}#{tracked[2]}" if tracked else digest.source
+        issue, name = digest.issue, digest.id
+        if len(trackers) > 1 and (tracked := re.search(r"([^/]+/[^/]+)/issues/(\d+)$", issue.url or "")):
+            name = f"{tracked[1]}#{tracked[2]}"
+        elif uses[name] > 1:
+            name = digest.source
+        elif name.isdecimal() and digest.source.endswith((f"#{name}", f"/issues/{name}")):
+            name = f"#{name}"
         return Reference(digest.id, digest.source, name, issue.title, issue.state, digest.day, issue.url)
 
     return refer

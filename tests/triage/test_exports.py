@@ -58,6 +58,7 @@ CSV_FORMS = {
     "unicode text": table(delimiter="\t").encode("utf-16"),
     "windows": table().encode("cp1252"),
     "title rows": "Exported issues,,\r\n,,\r\n" + table() + ",,,,\r\n",
+    "totals": table() + "9,,,,\r\n",
     "two files joined": table(ISSUES[:3]) + table(ISSUES[3:]),
     "day first": table([(f"{n}.0", s, "/".join(d.split("-")[::-1]), t, b) for n, s, d, t, b in ISSUES]),
 }
@@ -100,6 +101,11 @@ def test_a_cut_array_says_so(tmp_path, lost):
     *cases, last = read(tmp_path, json.dumps(GH)[:-lost])
     assert essence(cases[:8]) == EXPECTED[:8]
     assert "cut short" in last.error
+
+
+def test_a_warning_above_the_json_does_not_hide_the_export(tmp_path):
+    warning, *cases = read(tmp_path, "A new release of gh is available\n" + json.dumps(GH))
+    assert (warning.error, essence(cases)) == ("export.json:1: not a JSON object", EXPECTED)
 
 
 def test_a_null_body_is_empty_and_another_type_is_an_error(tmp_path):

@@ -101,10 +101,11 @@ def test_failures_that_only_share_a_waiting_place_are_no_duplicates(cli, tmp_pat
     logs = {
         "fault": archive.traceback("RuntimeError: CUDA error: an illegal memory access was encountered", ("runner.py", "step", "ids = sampled.tolist()")),
         "timeout": archive.traceback("TimeoutError: RPC call to execute_model timed out.", ("executor.py", "call", "raise TimeoutError(text)")),
+        "catch-all": archive.NCCL,
         "bare": "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB.",
     }  # fmt: skip
     for name, log in logs.items():
         for copy in "12":
             (tmp_path / f"{name}{copy}.log").write_text(log)
     found = json.loads(cli("triage", tmp_path, "--format", "json").stdout)
-    assert (found["failures"]["cases"], found["unidentifiable"], found["clusters"]) == (6, 6, [])
+    assert (found["failures"]["cases"], found["unidentifiable"], found["clusters"]) == (8, 8, [])

@@ -1,5 +1,6 @@
 """Reads a tracker's exports, a record at a time."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -22,7 +23,7 @@ def read_export(path: str, name: str) -> Iterator[Case] | None:
     try:
         with open_text(path) as stream:
             head = stream.read(_HEAD)
-        if head.lstrip()[:1] in ("[", "{") and _holds_issues(path, head):
+        if _holds_issues(path, name, head):
             return json_export.json_cases(path, name)
         # In a file of another name, a line of prose could pass for a header.
         if header := find_header(head, anywhere=named_as_table(name)):
@@ -32,10 +33,12 @@ def read_export(path: str, name: str) -> Iterator[Case] | None:
     return None
 
 
-def _holds_issues(path: str, head: str) -> bool:
-    if not head.strip("[], \t\r\n"):
-        return True
-    if not head.lstrip("[], \t\r\n").startswith("{"):  # a log line such as "[rank0]: ..."
+def _holds_issues(path: str, name: str, head: str) -> bool:
+    content = head.lstrip("[], \t\r\n")
+    if not content:
+        return "[" in head
+    # Only a file that is named as JSON may have something else first, such as a comment or a tool's warning.
+    if not (content[0] == "{" or ".json" in name.lower()) or not re.search(r'(?i)"(?:body|title)"\s*:', head):
         return False
     with open_text(path) as stream:
         return any(map(is_issue, islice(json_export.records(stream), 5)))

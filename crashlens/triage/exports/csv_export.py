@@ -52,7 +52,8 @@ def csv_cases(path: str, name: str, header: Header) -> Iterator[Case]:
         )
         if "comments" in fields:
             record[fields["comments"]] = _comments(record[fields["comments"]])
-        if is_pull_request(record):
+        blank = not any(record[fields[field]].strip() for field in ("title", "body") if field in fields)
+        if is_pull_request(record) or (blank and "title" in fields):  # a row of totals or units
             continue
         case = case_from_record(record, name, place, day_first=day_first)
         written = record.get(fields.get("created", "\n"), "").strip()

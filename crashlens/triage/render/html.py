@@ -12,16 +12,17 @@ _MOST = 100
 _ROWS_SHOWN = 15
 
 _STYLE = """
-.triage h2 { margin-top: 2em; }
-.triage nav { display: flex; flex-wrap: wrap; gap: .3em 1.5em; }
+.triage h2 { margin-top: 2em; font-size: 1.2em; }
+.triage nav { display: flex; flex-wrap: wrap; gap: .2em 1.5em; margin: .6em 0 1.2em; font-size: .9em; }
 .scroll { overflow-x: auto; margin: 1em 0; }
-.scroll table { border-collapse: collapse; font-size: .88em; min-width: 50%; }
+.scroll table { border-collapse: collapse; font-size: .88em; width: auto; }
 .scroll th, .scroll td { text-align: left; padding: .3em 1em .3em 0; white-space: nowrap; border: 0;
   border-bottom: 1px solid var(--border); vertical-align: middle; }
+.scroll td:nth-child(n+3):nth-last-child(-n+2) { white-space: normal; min-width: 9em; }
 .scroll th { color: var(--muted); }
 .scroll code { white-space: nowrap; }
 .entry { border: 1px solid var(--border); border-radius: 6px; padding: .6em .9em; margin: .6em 0;
-  overflow-wrap: anywhere; }
+  background: var(--panel); }
 .entry div + div { color: var(--muted); font-size: .92em; margin-top: .25em; }
 .entry code { color: var(--text); }
 .entry pre { white-space: pre-wrap; margin: .5em 0 0; user-select: all; }

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from crashlens.report.phrases import count
+from crashlens.report.phrases import count, cut
 from crashlens.triage.gaps import GAPS
 from crashlens.triage.render.blocks import (
     Bar,
@@ -107,6 +107,8 @@ def _table(name: str, groups: list[Group], dated: bool, with_states: bool) -> Ta
 def _trend(tally: Tally) -> Span:
     if tally.trend is None:
         return ""
+    if not tally.earlier + tally.recent:
+        return "none lately"
     text = f"{tally.trend} ({tally.earlier:,} to {tally.recent:,})"
     return Strong(text, alarming=True) if tally.trend == "rising" else text
 
@@ -127,6 +129,7 @@ def _duplicates(summary: Summary, most: int) -> Iterator[Block]:
         verb = " repeats " if len(cases) == 1 else " repeat "
         headline = [*_names(cases), verb, _link(original), f" ({original.state})" if original.state else ""]
         lines = _failure(cluster)
+        lines += [[_link(case), f": {cut(case.title, 100)}"] for case in [original, *cases[:3]] if case.title]
         if late := [duplicate.case for duplicate in cluster.duplicates if duplicate.after_close]:
             lines.append(["Opened after it was closed, so check the version: ", *_names(late)])
         if cluster.workaround:
@@ -147,7 +150,9 @@ def _unsigned(summary: Summary, most: int) -> Iterator[Block]:
         lines = _failure(cluster)
         known = [_leading(tally.versions, 4), _leading(tally.gpus, 3)]
         if _is_dated(summary) and tally.trend:
-            known.insert(0, f"{tally.first_seen} to {tally.last_seen}, {tally.trend}")
+            known.insert(
+                0, f"{tally.first_seen} to {tally.last_seen}" + ", rising" * (tally.trend == "rising")
+            )
         if any(known):
             lines.append(["; ".join(filter(None, known))])
         yield Entry([Strong(count(tally.cases, "case")), ": ", *_names(cluster.members)], lines)

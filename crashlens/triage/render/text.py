@@ -1,6 +1,7 @@
 """The summary for a terminal."""
 
 import shutil
+import sys
 import textwrap
 from typing import IO
 
@@ -14,7 +15,7 @@ from crashlens.triage.render.outline import outline
 from crashlens.triage.summary import Summary
 
 _MOST = 10
-_WIDTH_IN_A_FILE = 150
+_WIDTH_IN_A_FILE = 120
 # On a narrow screen, columns give way in this order.
 _DISPENSABLE = ("History", "GPUs", "Versions", "First seen", "Last seen")
 
@@ -43,7 +44,7 @@ def _lines(block: blocks.Block, console: Console, plain: bool) -> list[Text]:
     if isinstance(block, blocks.Paragraph):
         return _wrap(block.spans, "", console)
     if isinstance(block, blocks.Table):
-        return _table(block, console.width, plain)
+        return _table(block, console.width if console.is_terminal else sys.maxsize, plain)
     if isinstance(block, blocks.Chart):
         shape = " ".join(map(str, block.counts)) if plain else blocks.sparkline(block.counts)
         return [
