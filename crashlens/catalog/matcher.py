@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crashlens.catalog.schema import Condition, EventTest, FactTest, Signature
 from crashlens.catalog.store import Catalog
 from crashlens.model.documents import Process
-from crashlens.model.events import Event
+from crashlens.model.events import Event, Frame
 from crashlens.model.facts import Fact
 
 _LONGEST_MESSAGE = 4000
@@ -88,6 +88,15 @@ class Matcher:
                 found += [Met(one, by) for one in conditions if (by := self._satisfier(one, event))]
         return match
 
+    def telling_frame(self, match: Match) -> Frame | None:
+        """The frame that the signature's first condition asks for."""
+        test = match.signature.requires[0].event
+        for frame in match.event.frames[:_MOST_FRAMES] if test and test.frame else ():
+            text = _frame_line(frame)
+            if test and self._catalog.search(test.frame[0], text, text.lower()):
+                return frame
+        return None
+
     def _satisfier(self, condition: Condition, anchor: Event) -> Event | Fact | None:
         if condition.fact:
             fact = self._facts(condition.fact.name, anchor)
@@ -140,12 +149,7 @@ class Matcher:
     def _frame_text(self, event: Event) -> tuple[str, str]:
         if (known := self._frames.get(event)) is None:
             frames = [*event.frames, *(frame for thread in event.threads for frame in thread.frames)]
-            text = "\n".join(
-                [
-                    f"{frame.file or ''} in {frame.function}: {frame.code or ''}"
-                    for frame in frames[:_MOST_FRAMES]
-                ]
-            )
+            text = "\n".join(map(_frame_line, frames[:_MOST_FRAMES]))
             known = self._frames[event] = text, text.lower()
         return known
 
@@ -165,6 +169,10 @@ def fact_meets(test: FactTest, fact: Fact, catalog: Catalog) -> bool:
     except ValueError:
         return False
     return (test.above is None or number > test.above) and (test.below is None or number < test.below)
+
+
+def _frame_line(frame: Frame) -> str:
+    return f"{frame.file or ''} in {frame.function}: {frame.code or ''}"
 
 
 def _spelling(value: object) -> str:

@@ -16,8 +16,8 @@ def assess(verdict: Verdict, blame: Blame, followers: bool, past_fix: bool) -> t
         reasons.append(note("This version should already have the fix, so it may be another fault."))
     marks = _marks(verdict.match)
     if not reasons and not marks:
-        first = "Every other error follows from it" if followers else "No other error competes with it"
-        reasons = [note(f"{first}, and it leaves no doubt of its kind.")]
+        others = "the other errors follow it" if followers else "no other error competes"
+        reasons = [note(f"The message is unambiguous, and {others}.")]
     return level, reasons + marks
 
 

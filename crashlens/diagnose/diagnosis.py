@@ -10,8 +10,8 @@ from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.symptoms import Aftermath
 from crashlens.diagnose.verdict import Verdict
-from crashlens.model.events import Event, Frame, Kind
-from crashlens.model.report import Diagnosis, Origin, Phase
+from crashlens.model.events import Frame, Kind
+from crashlens.model.report import Diagnosis, Note, Origin, Phase
 
 _PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
 _MOST_REPEATS = 2
@@ -67,7 +67,7 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
         confidence=confidence,
         reasons=reasons,
         origin=origin,
-        detected_at=_detection(noticed) if noticed else None,
+        detected_at=_detection(scene, noticed) if noticed else None,
         cause=cause,
         before=narrative.before(scene, verdict, blame),
         restart=advice.restart,
@@ -129,8 +129,13 @@ def _kernel(verdict: Verdict) -> str | None:
     return next((start.split()[-1] for start, found, _ in launches if found and start.split()), None)
 
 
-def _detection(finding: Finding) -> Origin:
-    event: Event = finding.event
+def _detection(scene: Scene, finding: Finding) -> Origin:
+    event = finding.event
+    frame = scene.matcher.telling_frame(finding.named) if finding.named else None
+    notes = []
+    if frame and frame.code and frame is not event.frames[0]:
+        line = frame.source.number if frame.source else event.line
+        notes.append(Note(text=f"Under {frame.code.strip()[:120]}", file=event.file, line=line or None))
     rank = event.process.rank
     return Origin(
         rank=rank,
@@ -139,6 +144,7 @@ def _detection(finding: Finding) -> Origin:
         component=_component(None, event.frames),
         frames=quoting.frames(event.frames),
         evidence=[quoting.evidence(event)],
+        notes=notes,
     )
 
 

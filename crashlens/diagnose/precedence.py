@@ -84,8 +84,10 @@ def _what_it_waited_for(
 ) -> Finding | None:
     """Whoever reports a time-out was only waiting, and another process's failure is what it waited for."""
 
+    waiters = {f.event.process.rank for f in peers if f.category == "hang"} - {None}
+
     def explains(other: Finding) -> bool:
-        if other.category in _GPU_TROUBLE and not sampled and not _same_rank(other, time_out):
+        if other.category in _GPU_TROUBLE and not sampled and other.event.process.rank not in waiters:
             return True
         return other.category != "hang" and scene.clock.before(time_out.top, other.top) is None
 

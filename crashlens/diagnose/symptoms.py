@@ -52,7 +52,13 @@ def _repeats(event: Event, verdict: Verdict) -> bool:
 def _follows(scene: Scene, finding: Finding, verdict: Verdict) -> bool:
     if finding is verdict.finding:
         return True
-    if finding.standing == Standing.NONE or (finding.survived and verdict.outcome != "error"):
+    if finding.standing == Standing.NONE:
+        return False
+    if verdict.outcome == "error":  # The server lived past them all, so only their place tells.
+        return (
+            finding.in_request or finding.event.written or not scene.clock.before(finding.top, verdict.event)
+        )
+    if finding.survived:
         return False
     if finding.standing in (Standing.HINT, Standing.STRAY) and not finding.event.written:
         return scene.clock.before(finding.top, verdict.event) is not True
@@ -96,7 +102,7 @@ def fold(events: Iterable[Event], families: dict[Event, str] | None = None) -> l
         # A traceback's heading may also have been read as a line of its own.
         if (place := (event.file, event.line, event.text)) not in places:
             places.add(place)
-            groups.setdefault(normalise(event.text[:200]), []).append(event)
+            groups.setdefault(normalise(event.text[:400])[:140], []).append(event)
     seen: Counter[str] = Counter()
 
     def turn(group: list[Event]) -> tuple[int, bool]:
