@@ -5,7 +5,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from typing import Any
 
 from pygdbmi.gdbmiparser import parse_response
 
@@ -25,10 +24,8 @@ _CUDA_COMMANDS = ("info cuda kernels", "bt 64", "info cuda devices")
 _HOST_COMMANDS = ("thread apply all -c bt 64",)
 
 # cuda_coredump_1201, the driver's default core_TIME_HOST_PID.nvcudmp, and the common %h.%p.%t
-_PID_IN_NAME = re.compile(r"(?<![^._-])(\d{1,7})(?:\.\d{10})?(?:\.[a-z][a-z0-9]{1,7}){0,2}$")
-_CHATTER = re.compile(
-    r"(?:warning: )?\d+\t|warning: Section |\[New |Reading symbols|\(No debugging symbols|Opening GPU"
-)
+_PID_IN_NAME = re.compile(r"(?<![^._-])(?<!rank.)(\d{2,7})(?:\.\d{10})?(?:\.[a-z][a-z0-9]{1,7}){0,2}$")
+_CHATTER = re.compile(r"(?:warning: )?\d+\t|warning: Section |\[New |Reading symbols|\(No debugging symbols")
 
 
 class _Unreadable(Exception):
@@ -53,13 +50,8 @@ def _read_cuda_core(blob: Blob, folder: str) -> list[Document]:
     if debugger is None:
         raise _Unreadable(f"a CUDA core needs cuda-gdb, but no GPU: {remedies.install('cuda-gdb')}")
     _place(blob, folder)
-    target, lines = _debug([debugger], "cudacore", _CUDA_COMMANDS, folder)
-    # MI reports the exception as fields. These are the sentences that the console makes of them.
-    if exception := target.get("exception_name"):
-        place = f"  ({target['filename']}:{target.get('line')})" if "filename" in target else ""
-        where = f"The exception was triggered at PC {target.get('pc')}  {target.get('function', '??')}{place}"
-        lines[:0] = [f"CUDA Exception: {exception}", where]
-    lines = [f"Opening GPU coredump: {_CORE}", *(line.replace("(,args=[])", "()") for line in lines)]
+    lines = _debug([debugger], "cudacore", _CUDA_COMMANDS, folder)
+    lines = [line.replace("(,args=[])", "()") for line in lines]  # MI leaks into the kernels' table.
     # The pid that cuda-gdb gives for a core is a made-up one.
     named = _PID_IN_NAME.search(blob.file.rpartition("/")[2])
     return _documents(blob, lines, blob.process.pid or (int(named[1]) if named else None), "cuda-core")
@@ -71,7 +63,7 @@ def _read_host_core(blob: Blob, folder: str) -> list[Document]:
         raise _Unreadable(f"a core file needs gdb: {remedies.install('gdb')}")
     core = describe_host_core(_place(blob, folder))
     linked = _link_program(core, folder)
-    _, lines = _debug([debugger, *([_PROGRAM] if linked else [])], "core", _HOST_COMMANDS, folder)
+    lines = _debug([debugger, *([_PROGRAM] if linked else [])], "core", _HOST_COMMANDS, folder)
     documents = _documents(blob, lines, core.pid or blob.process.pid, "core")
     if core.cut:
         gap = "the core file is cut off (a full disk, or `ulimit -c`), so its stacks may be incomplete"
@@ -123,34 +115,39 @@ def _link_program(core: HostCore, folder: str) -> bool:
     return True
 
 
-def _debug(
-    call: list[str], target: str, commands: tuple[str, ...], folder: str
-) -> tuple[dict[str, Any], list[str]]:
-    """The fields that answer the opening of the core, and all the console lines."""
+def _debug(call: list[str], target: str, commands: tuple[str, ...], folder: str) -> list[str]:
+    """The debugger's console lines. MI tells them from its errors, and says which command failed."""
     debugger, *arguments = call
-    script = [f"1-target-select {target} {_CORE}", *(f'-interpreter-exec console "{c}"' for c in commands)]
+    # Through the console, since -target-select does not tell a failed device assert from no exception.
+    script = [
+        f'{token}-interpreter-exec console "{command}"'
+        for token, command in enumerate([f"target {target} {_CORE}", *commands], 1)
+    ]
     result = run_tool(
-        [*debugger_command(debugger), "--interpreter=mi3", *arguments],
+        [*debugger_command(debugger), "-iex", "set may-call-functions off", "--interpreter=mi3", *arguments],
         LIMIT_SECONDS,
         feed="\n".join([*script, "-gdb-exit", ""]).encode(),
         cwd=folder,  # A debugger that crashes on a damaged core leaves its own core here.
     )
-    records = [parse_response(line) for line in result.output.split("\n") if line]
-    opened = next((each for each in records if each["type"] == "result" and each["token"] == 1), None)
-    text = "".join(each["payload"] or "" for each in records if each["type"] in ("console", "log"))
     name = os.path.basename(debugger)
     if result.status == "timed-out":
         raise _Unreadable(f"{name} did not finish reading the core file within {LIMIT_SECONDS:g} s")
-    if opened is None or opened["message"] == "error":
-        if opened is not None:
-            cause = opened["payload"]["msg"].replace(f"{folder}/{_CORE}", "it")
-        elif "internal-error" in text or "Fatal signal" in result.errors or "(gdb)" in result.output:
-            cause = "it is cut off or damaged"
-        else:
-            cause = result.errors.strip().rpartition("\n")[2] or "it did not start"
-        raise _Unreadable(f"{name} could not open the core file: {' '.join(cause.split())[:200]}")
-    lines = [line.rstrip() for line in text.replace(f"{folder}/", "").split("\n")]
-    return opened["payload"] or {}, [line for line in lines if not _CHATTER.match(line)]
+    records = [parse_response(line) for line in result.output.split("\n") if line]
+    opened = next((each for each in records if each["type"] == "result" and each["token"] == 1), None)
+    # If the debugger crashed, its log stream is about that crash, which must not pass for the core's.
+    streams = ("console", "log") if result.status == "ok" else ("console",)
+    text = "".join(each["payload"] or "" for each in records if each["type"] in streams)
+    if opened is not None and opened["message"] == "error":
+        cause = opened["payload"]["msg"].replace(f"{folder}/{_CORE}", "it")
+    elif opened is not None or "The exception was triggered at" in text:
+        # Where the faulting warp had already exited, cuda-gdb 13.2 names the function and then crashes.
+        lines = [line.rstrip() for line in text.replace(f"{folder}/", "").split("\n")]
+        return [line for line in lines if not _CHATTER.match(line)]
+    elif "(gdb)" in result.output:
+        cause = "it is cut off or damaged, or needs another version of the debugger"
+    else:
+        cause = result.errors.strip().rpartition("\n")[2] or "it did not start"
+    raise _Unreadable(f"{name} could not open the core file: {' '.join(cause.split())[:200]}")
 
 
 def _documents(blob: Blob, texts: list[str], pid: int | None, form: str) -> list[Document]:

@@ -18,7 +18,7 @@ from crashlens.capture.tools import Result, debugger_command, find_tool, run_too
 
 _PARALLEL = 16
 _TOOL_SECONDS, _ATTACH_SECONDS = 20.0, 120.0
-_DETACH_SECONDS = 20.0  # After SIGTERM, cuda-gdb needs a few seconds to let the GPU go on.
+_DETACH_SECONDS = 60.0  # After SIGTERM, cuda-gdb finishes its attach before it detaches.
 _GPU_COMMANDS = ("info cuda kernels", "info cuda devices", "bt 32")
 _DENIED = re.compile(r"permission denied|operation not permitted|already traced", re.IGNORECASE)
 _UPTIME = re.compile(r"\[ *(\d+\.\d+)\]")
@@ -206,6 +206,10 @@ def _attached(result: Result) -> Result:
     lines = result.output.splitlines()
     if refusals := [line for line in lines if line.startswith("ptrace: ") or "already traced" in line]:
         return Result("failed", result.output, "\n".join(refusals))
+    if "No CUDA devices." in lines:
+        return Result(
+            "failed", result.output, "it found no CUDA context in the process, or could not reach it"
+        )
     if result.status == "failed":
         return replace(result, errors=result.errors or next(filter(None, reversed(lines)), ""))
     return result

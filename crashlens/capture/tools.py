@@ -25,7 +25,6 @@ _DEBUGGER_SETTINGS = (
     "auto-load off",
     "libthread-db-search-path $sdir",
     "debuginfod enabled off",
-    "may-call-functions off",
     "source open off",
     "print frame-arguments none",
     "print entry-values no",

@@ -1,6 +1,7 @@
 """`crashlens collect`: capture a live server, then analyse the capture."""
 
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -51,7 +52,9 @@ def collect(
 
 def tell(message: str) -> None:
     """A line of ours on standard error. Titles and tools' messages may hold control characters."""
-    print(f"crashlens: {printable(message)}", file=sys.stderr, flush=True)
+    if sys.stderr is not None:
+        with suppress(OSError):  # A terminal that has hung up must not cut a capture short.
+            print(f"crashlens: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
@@ -96,7 +99,7 @@ def _checked(pids: list[int]) -> list[int]:
 def _capture(roots: list[int], into: str, gpu: bool, interval: float, limit: float | None) -> str:
     import signal
     import threading
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     from crashlens.capture.folder import Folder
     from crashlens.capture.snapshot import Options, shortfalls, take_snapshot
@@ -115,7 +118,12 @@ def _capture(roots: list[int], into: str, gpu: bool, interval: float, limit: flo
         tell(f"capturing into {folder.path}")
         # In a thread, since a handler that sets the event would deadlock with a wait for it in this one.
         with ThreadPoolExecutor(1) as pool:
-            pool.submit(take_snapshot, roots, folder, Options(gpu, interval, limit), cancel).result()
+            job = pool.submit(take_snapshot, roots, folder, Options(gpu, interval, limit), cancel)
+            while wait([job], 0.1).not_done and not received:
+                pass
+            if received and gpu:
+                tell("waiting for cuda-gdb to let go of the server")
+            job.result()
     except OSError as error:
         raise InputError(f"{into}: {error.strerror}; give --into a folder that can be written") from error
     finally:

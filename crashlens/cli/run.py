@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crashlens.cli import collect
+from crashlens.cli.collect import printable, tell
 from crashlens.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class _Recording:
         from crashlens.capture.recorder.session import Session
 
         self._plan, self._keep, self._termination_log = plan, keep, termination_log
-        self._session = Session(plan, _tell, self._report_stall)
+        self._session = Session(plan, tell, self._report_stall)
 
     def run(self) -> int:
         try:
@@ -85,7 +85,7 @@ class _Recording:
         except OSError as error:
             self._session.discard()
             message = f"cannot start {self._plan.command[0]}: {error.strerror}"
-            _tell(message)
+            tell(message)
             self._leave_verdict(message)
             return _NOT_FOUND if isinstance(error, FileNotFoundError) else _CANNOT_EXECUTE
         status = self._session.wait()
@@ -94,8 +94,11 @@ class _Recording:
 
     def _report_stall(self) -> None:
         # Now, not at the exit: a stuck server may never end, or end with us by SIGKILL.
-        if report := self._analyse(self._session.ended):
+        report = self._analyse(self._session.ended)
+        if report and report.diagnosis:
             self._show(report)
+        elif report:
+            tell("the capture shows no hang; the server may only be idle or slow")
 
     def _report_exit(self, status: int, cancel: "threading.Event") -> None:
         session = self._session
@@ -104,7 +107,7 @@ class _Recording:
             session.record_host(cancel)
         session.save()
         # A server can exit with 0 after its engine died, and is often stopped because it has failed.
-        suspect = failed or session.alarming or session.stall is not None
+        suspect = failed or session.alarming or (session.stall is not None and session.stopped)
         report = self._analyse(cancel) if suspect else None
         diagnosis = report and report.diagnosis
         fatal = report and diagnosis and report.outcome != "error" and diagnosis.category != "terminated"
@@ -113,11 +116,12 @@ class _Recording:
         if failed and not diagnosis:
             how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
             self._leave_verdict(f"The command {how}; no cause was found in its output.")
-        session.log.flush()
+        elif session.stall and not suspect:
+            self._leave_verdict("The command stalled for a time, then finished with code 0.")
         if not (failed or fatal or session.stall or self._keep or (suspect and report is None)):
             session.discard()
         elif session.folder and (failed or fatal):
-            _tell(f"the recording is in {session.folder.path}")
+            tell(f"the recording is in {session.folder.path}")
 
     def _analyse(self, cancel: "threading.Event") -> "Report | None":
         """In a process of its own, so that no fault or appetite of the analysis can reach the server."""
@@ -134,7 +138,7 @@ class _Recording:
             return Report.model_validate_json(result.output)
         if result.status != "interrupted":
             cause = result.errors.strip().removeprefix("crashlens: ").partition("\n")[0] or result.status
-            _tell(f"the recording could not be analysed: {cause}")
+            tell(f"the recording could not be analysed: {cause}")
         return None
 
     def _show(self, report: "Report") -> None:
@@ -152,16 +156,10 @@ class _Recording:
 
         if self._termination_log is None:
             return
-        line = collect.printable(" ".join(Redactor().secrets(verdict).split()))
+        line = printable(" ".join(Redactor().secrets(verdict).split()))
         try:
             # In place: Kubernetes mounts this one file.
             with open(self._termination_log, "w", encoding="utf-8") as file:
                 file.write(line.encode()[:_VERDICT_BYTES].decode(errors="ignore") + "\n")
         except OSError as error:
-            _tell(f"cannot write {self._termination_log}: {error.strerror}")
-
-
-def _tell(message: str) -> None:
-    if sys.stderr is not None:
-        with suppress(OSError):
-            collect.tell(message)
+            tell(f"cannot write {self._termination_log}: {error.strerror}")

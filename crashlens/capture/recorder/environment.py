@@ -1,6 +1,8 @@
 """The variables that turn a server's own recorders on."""
 
 import os
+import re
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -44,9 +46,19 @@ def recorder_variables(environment: Mapping[str, str], folder: Path | None) -> d
             (("TORCH_FR_DUMP_TEMP_FILE", "TORCH_NCCL_DEBUG_INFO_TEMP_FILE"), f"{folder}/nccl_trace_rank_"),
             (("TORCH_NCCL_DUMP_ON_TIMEOUT",), "1"),
         ]
+    # PyTorch warns of an old name, and an old PyTorch knows no other.
+    spellings = 1 if _torch_version() >= (2, 9) else None
     return {
         name: value
         for names, value in settings
         if not any(name in environment for name in names)
-        for name in names
+        for name in names[:spellings]
     }
+
+
+def _torch_version() -> tuple[int, ...]:
+    """That of the PyTorch beside us, which is the server's as a rule. Empty if there is none."""
+    for folder in sys.path:
+        for path in Path(folder).glob("torch-*.dist-info"):
+            return tuple(map(int, re.findall(r"\d+", path.name)[:2]))
+    return ()

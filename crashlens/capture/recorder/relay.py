@@ -88,6 +88,8 @@ class Relay:
             data = os.read(self._source, _CHUNK)
         except OSError:  # A pseudo-terminal ends with EIO.
             return 0
+        if not data:
+            return 0
         with suppress(Exception):  # Whatever goes wrong with the copy, the output goes on.
             self._record(data)
         return len(data) if self._pass_on(data) else 0

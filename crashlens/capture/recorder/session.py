@@ -1,5 +1,6 @@
 """Runs one command with the recorders on, from its start to its exit."""
 
+import math
 import os
 import shlex
 import shutil
@@ -15,11 +16,11 @@ from dataclasses import dataclass
 
 from crashlens.capture import remedies
 from crashlens.capture.folder import Folder
-from crashlens.capture.processes import read_trees
+from crashlens.capture.recorder.census import Census
 from crashlens.capture.recorder.environment import own_environment, recorder_variables
 from crashlens.capture.recorder.log import Log
 from crashlens.capture.recorder.relay import open_relays
-from crashlens.capture.recorder.signals import FORWARDED, STOPS, Signals
+from crashlens.capture.recorder.signals import FORWARDED, Signals
 from crashlens.capture.recorder.watch import Health, Watch
 from crashlens.capture.snapshot import Options, capture_host, shortfalls, take_snapshot
 from crashlens.redact import Redactor
@@ -28,8 +29,8 @@ from crashlens.redact import Redactor
 # that other threads run keep their statuses.
 _WNOTHREAD = 0x20000000
 _TICK_SECONDS = 0.25
-_LONGEST_CENSUS_SECONDS = 30.0
 _HOST_SECONDS = 5.0
+_STOP_SECONDS = 120.0  # A command that outlives a signal for this long was not stopped by it.
 
 
 @dataclass(slots=True, frozen=True)
@@ -50,7 +51,8 @@ class Session:
         self._signals = Signals()
         self.folder = self._open_folder()
         self.log = Log(self.folder.path / "server.log" if self.folder else None, plan.log_limit)
-        self.stopped = False  # a signal from outside asked the command to end
+        self._asked_to_stop = -math.inf
+        self._stalled = self._warned = False
         self.stall: str | None = None
         self.ended = threading.Event()
         self._relays = open_relays(self.log)
@@ -61,6 +63,11 @@ class Session:
     @property
     def alarming(self) -> bool:
         return any(relay.alarming for relay in self._streams)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether a signal from outside has just asked the command to end."""
+        return time.monotonic() - self._asked_to_stop < _STOP_SECONDS
 
     def start(self) -> None:
         """Raises OSError if the command cannot be started."""
@@ -86,30 +93,17 @@ class Session:
 
     def wait(self) -> int:
         """The command's return code, once its output has been passed on."""
-        pid = self._process.pid
         while (status := self._reap()) is None:
             numbers = self._signals.wait(None)
-            for number in numbers:
-                if number in STOPS:
-                    self.stopped = True
-                    self.log.note(f"received {number.name}, meant for process {pid}")
-                elif number == signal.SIGCONT:
-                    self._watch.restart()
-                elif number == signal.SIGWINCH:
-                    for relay in self._streams:
-                        relay.resize()
-            self._signals.forward([number for number in numbers if number in FORWARDED], pid)
+            self._notice(numbers)
+            self._signals.forward([number for number in numbers if number in FORWARDED], self._process.pid)
         self._process.returncode = status
         self.ended.set()
-        # Ctrl-C can end the command before we have seen it ourselves.
-        for number in self._signals.wait(0):
-            if number in STOPS:
-                self.stopped = True
-                self.log.note(f"received {number.name}, meant for process {pid}")
+        self._notice(self._signals.wait(0))  # Ctrl-C can end the command before we have seen it ourselves.
         self._signals.close()
         for relay in self._streams:
             relay.finish()
-        self.attend(lambda seconds: all(relay.wait(seconds) for relay in self._streams))
+        self._attend(lambda seconds: all(relay.wait(seconds) for relay in self._streams))
         self._record_exit(status)
         return status
 
@@ -119,6 +113,8 @@ class Session:
 
         def after_the_observer() -> None:
             self._observer.join()  # A debugger may still be letting go of a process that lives on.
+            self.log.flush()
+            self._warn_of_log()
             work(cancel)
 
         thread = threading.Thread(target=self._guarded, args=(after_the_observer,), daemon=True)
@@ -128,14 +124,14 @@ class Session:
             thread.join(seconds)
             return not thread.is_alive()
 
-        if not self.attend(done):
+        if not self._attend(done):
             cancel.set()
             thread.join(1)
 
-    def attend(self, done: Callable[[float], bool]) -> bool:
+    def _attend(self, done: Callable[[float], bool]) -> bool:
         """Wait until `done`, but give up on a stop signal."""
         while not done(0.05):
-            if any(number in STOPS for number in self._signals.wait(0)):
+            if any(number in self._signals.stops for number in self._signals.wait(0)):
                 return False
         return True
 
@@ -166,6 +162,17 @@ class Session:
         self._tell(f"{cause}; recording in {folder.path}")
         return folder
 
+    def _notice(self, numbers: list[signal.Signals]) -> None:
+        for number in numbers:
+            if number in self._signals.stops:
+                self._asked_to_stop = time.monotonic()
+                self.log.note(f"received {number.name}, meant for process {self._process.pid}")
+            elif number == signal.SIGCONT:
+                self._watch.restart()
+            elif number == signal.SIGWINCH:
+                for relay in self._streams:
+                    relay.resize()
+
     def _reap(self) -> int | None:
         status = None
         with suppress(ChildProcessError):
@@ -175,6 +182,8 @@ class Session:
         return status
 
     def _record_exit(self, status: int) -> None:
+        if self._stalled and status == 0 and not self.stopped and not self.alarming:
+            self.log.note("resumed: the command finished its work")
         name = _signal_name(-status) if status < 0 else None
         how = f"was killed by signal {-status} ({name})" if name else f"exited with code {status}"
         self.log.note(f"process {self._process.pid} {how}")
@@ -191,7 +200,6 @@ class Session:
             self._tell(f"the recorder failed ({type(error).__name__}: {error}); the command is not affected")
 
     def _observe(self) -> None:
-        """Track the processes, since a dead rank is known only by its pid, and look out for a stall."""
         folder, pid = self.folder, self._process.pid
         if folder is None:
             return
@@ -202,29 +210,35 @@ class Session:
             self._tell(
                 f"a stall's stacks will not be readable: {remedies.permit_ptrace(pid, sys.executable)}"
             )
-        census, pause, stalled, alarmed, warned = 0.0, _TICK_SECONDS, False, False, False
+        census = Census(folder, pid)
+        ready = False
         while True:
-            if time.monotonic() >= census or self.alarming != alarmed:
-                alarmed, changed = self.alarming, folder.note(read_trees([pid]))
-                if changed:
-                    self.save()
-                # Often while ranks start and name themselves, seldom once nothing changes.
-                young = time.time() - self._started < 2
-                pause = (
-                    _TICK_SECONDS if young else min(pause * 1.3, 2.0 if changed else _LONGEST_CENSUS_SECONDS)
-                )
-                census = time.monotonic() + pause
-            if self.log.error and not warned:
-                warned = True
-                self._tell(f"the log cannot be written ({self.log.error}); keeping its end in memory")
-            reason = None if self.stopped else self._watch.stall()
-            if bool(reason) != stalled and not self.stopped:
-                stalled = not stalled
-                self.log.note(f"stalled: {reason}" if reason else "resumed: the server shows signs of life")
-            if reason and self.stall is None:
-                self._capture(folder, reason)
+            # Errors are the last chance to see who was there.
+            census.take_if_due(alarmed=self.alarming)
+            self._warn_of_log()
+            if not ready and self._plan.health and self._plan.health.answered:
+                ready = True
+                self.log.note("ready: the health check answered")
+            if not self.stopped:
+                self._look_for_stall(folder)
             if self.ended.wait(_TICK_SECONDS):
                 return
+
+    def _warn_of_log(self) -> None:
+        if self.log.error and not self._warned:
+            self._warned = True
+            self._tell(f"the log cannot be written ({self.log.error}); keeping the rest in memory")
+
+    def _look_for_stall(self, folder: Folder) -> None:
+        reason = self._watch.stall()
+        if reason and not self._stalled:
+            self._stalled = True
+            self.log.note(f"stalled: {reason}")
+            if self.stall is None:
+                self._capture(folder, reason)
+        elif self._stalled and self._watch.recovered():
+            self._stalled = False
+            self.log.note("resumed: the server works again")
 
     def _capture(self, folder: Folder, reason: str) -> None:
         self.stall = folder.run["stall"] = reason

@@ -14,8 +14,8 @@ from typing import NoReturn
 
 from crashlens.capture.remedies import read_status
 
-STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-FORWARDED = (*STOPS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGABRT, signal.SIGWINCH)
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+FORWARDED = (*_STOPS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGABRT, signal.SIGWINCH)
 _WATCHED = (*FORWARDED, signal.SIGCHLD, signal.SIGCONT)
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
@@ -27,6 +27,7 @@ class Signals:
 
     def __init__(self) -> None:
         self._ignored = [number for number in _WATCHED if signal.getsignal(number) == signal.SIG_IGN]
+        self.stops = [number for number in _STOPS if number not in self._ignored]
         self._arrived, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)

@@ -10,6 +10,7 @@ from crashlens.model.errors import InputError
 PERIOD_SECONDS = 5.0
 _RETRY_SECONDS = 1.0
 _ANSWER_SECONDS = 10.0
+_RECOVERY_SECONDS = 120.0
 _FAILURES = 3  # One slow answer under load must not use up the one capture.
 
 
@@ -67,7 +68,7 @@ class Watch:
         self, health: Health | None, silence: float | None, last_output: Callable[[], float]
     ) -> None:
         self._health, self._silence, self._last_output = health, silence, last_output
-        self._since = time.monotonic()
+        self._since = self._last_silent = time.monotonic()
 
     def restart(self) -> None:
         """Time spent stopped, as by Ctrl-Z, is no stall."""
@@ -78,5 +79,11 @@ class Watch:
         if self._health and (cause := self._health.trouble):
             return f"the health check stopped answering ({cause})"
         if self._silence and time.monotonic() - max(self._since, self._last_output()) >= self._silence:
+            self._last_silent = time.monotonic()
             return f"no output for {self._silence:g} s"
         return None
+
+    def recovered(self) -> bool:
+        """Output must go on for a while: a watchdog's last words break a silence too."""
+        lasting = not self._silence or self._last_output() - self._last_silent > _RECOVERY_SECONDS
+        return self.stall() is None and lasting

@@ -1,0 +1,36 @@
+import re
+
+from crashlens.capture.recorder.log import Log
+
+
+def write(path, limit, chunks):
+    log = Log(path, limit)
+    log.start()
+    for chunk in chunks:
+        log.add(chunk)
+    return log, log.flush(60)
+
+
+def test_the_start_and_the_end_are_kept_and_the_gap_is_counted(tmp_path):
+    lines = [b"line %d\n" % number for number in range(20_000)]
+    _, unsaved = write(tmp_path / "log", 9000, lines)
+    kept = b"".join((tmp_path / name).read_bytes() for name in ("log.2", "log.1", "log"))
+    start, dropped, end = re.fullmatch(
+        rb"(.*)\[.*run: (\d+) bytes of output were dropped here\n(.*)", kept, re.S
+    ).groups()
+    whole = b"".join(lines)
+    assert whole.startswith(start) and whole.endswith(end) and end.startswith(b"line ")
+    assert len(start) + int(dropped) + len(end) == len(whole)
+    assert len(start) > 2900 and len(end) > 2900 and len(start + end) <= 9000 and not unsaved
+
+
+def test_a_line_longer_than_the_log_is_bounded_too(tmp_path):
+    write(tmp_path / "log", 9000, [b"first\n", b"x" * 100_000 + b"\n", b"last\n"])
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 9100
+    assert (tmp_path / "log").read_bytes().endswith(b"last\n")
+
+
+def test_on_a_full_disk_the_lines_stay_in_memory(tmp_path):
+    (tmp_path / "log").symlink_to("/dev/full")
+    log, unsaved = write(tmp_path / "log", 9000, [b"one\n", b"two\n"])
+    assert (log.error, unsaved) == ("No space left on device", b"one\ntwo\n")
