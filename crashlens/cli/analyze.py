@@ -96,9 +96,9 @@ def analyze(
 
         redactor = redactor_for(examination.incident)
         public = redact_report(report, redactor)
-    _write(public if hidden else report, form, output, verbose)
-    if bundle is not None:
+    if bundle is not None:  # First, since a reader such as `head` may end the command.
         _write_bundle(bundle, examination, redactor, catalog)
+    _write(public if hidden else report, form, output, verbose)
     if post is not None:
         posting.post(public, post, yes)
     if check and report.outcome in ("crash", "hang"):
@@ -163,7 +163,7 @@ def _write_bundle(
     from crashlens.report import phrases
     from crashlens.report.bundle import disagreements, render_bundle
 
-    packed = render_bundle(examination.report, examination.incident, redactor)
+    packed = render_bundle(examination, redactor)
     with open_binary_output(path) as file:
         file.write(packed)
     hidden = f"{phrases.count(redactor.count, 'value')} redacted" if redactor else "not redacted"

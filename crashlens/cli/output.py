@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import signal
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from crashlens.model.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
-_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EPIPE)
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def open_output(path: StrPath | None, *, utf8: bool = False) -> Iterator[IO[str]
             if error.errno not in _WRITE_ERRORS:
                 raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python fails again at exit.
-            raise InputError(f"standard output: cannot write: {error.strerror}") from error
+            raise _failure("standard output", error) from error
         return
     with open_binary_output(path) as binary:
         text = io.TextIOWrapper(binary, encoding="utf-8", errors="backslashreplace", newline="")
@@ -49,9 +50,15 @@ def open_binary_output(path: StrPath) -> Iterator[IO[bytes]]:
             yield file
             opened = False
     except OSError as error:
-        if isinstance(error, BrokenPipeError) or (opened and error.errno not in _WRITE_ERRORS):
+        if opened and error.errno not in _WRITE_ERRORS:
             raise
-        raise InputError(f"{name}: cannot write: {error.strerror}") from error
+        raise _failure(name, error) from error
+
+
+def _failure(name: str, error: OSError) -> BaseException:
+    if error.errno == errno.EPIPE:  # Left to typer, it would give status 1, which means a crash was found.
+        return SystemExit(128 + signal.SIGPIPE)
+    return InputError(f"{name}: cannot write: {error.strerror}")
 
 
 def check_output(path: StrPath | None, inputs: Iterable[str] = ()) -> None:

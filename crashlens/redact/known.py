@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from crashlens.redact.rules import Kind, Span
 
 _WORD = re.compile(r"[A-Za-z0-9]+")
+_CUT = re.compile(r"[\w+/=-]{1,64}+(?=\.\.\.|$)", re.MULTILINE)
 _LONGEST = 512
+_OPENING = 8  # characters by which a secret is recognised where its end was cut off
 
 
 class Known:
@@ -15,6 +17,7 @@ class Known:
     def __init__(self) -> None:
         self._kinds: dict[str, Kind] = {}
         self._shapes: dict[str, set[tuple[int, int]]] = {}  # first word -> its offset, the value's length
+        self._openings: set[str] = set()
 
     def add(self, value: str, kind: Kind) -> None:
         # A short secret such as "1234" or "test" would be found in every size and path.
@@ -23,6 +26,8 @@ class Known:
             return
         self._kinds.setdefault(value, kind)
         self._shapes.setdefault(word[0], set()).add((word.start(), len(value)))
+        if kind == "secret" and len(value) > 2 * _OPENING:
+            self._openings.update(value[:length] for length in range(_OPENING, min(len(value), 64)))
 
     def find(self, text: str) -> Iterator[Span]:
         if not self._shapes:
@@ -34,6 +39,13 @@ class Known:
                 kind = self._kinds.get(text[start:end]) if start >= 0 else None
                 if kind and _stands_alone(text, start, end, kind):
                     yield Span(start, end, kind)
+            head = text[word.start() : word.start() + _OPENING]
+            if (
+                head in self._openings
+                and (cut := _CUT.match(text, word.start()))
+                and cut[0] in self._openings
+            ):
+                yield Span(*cut.span(), "secret")
 
 
 def _stands_alone(text: str, start: int, end: int, kind: Kind) -> bool:

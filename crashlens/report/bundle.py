@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from crashlens.catalog.store import Catalog
-from crashlens.diagnose.examination import diagnose
+from crashlens.diagnose.examination import Examination, diagnose
+from crashlens.diagnose.fingerprint import normalise
 from crashlens.ingest.bundle import EVIDENCE, LARGEST_EVIDENCE, read_bundle
 from crashlens.model.documents import Skip
 from crashlens.model.errors import InputError
@@ -31,11 +32,13 @@ _LONGEST, _SHORTENED = 100_000, 4_000  # characters in one text
 _EDGE_EVENTS = (4000, 500, 0)  # how many of the first and of the last events are kept, at worst
 
 
-def render_bundle(
-    report: Report, incident: Incident, redactor: Redactor | None, largest: int = LARGEST
-) -> bytes:
-    """`report` is as the diagnosis made it. `redactor` has learnt the incident; without one, all is kept."""
+def render_bundle(examination: Examination, redactor: Redactor | None, largest: int = LARGEST) -> bytes:
+    """`redactor` has learnt the incident. Without one, nothing is replaced."""
+    report, incident, origin = examination.report, examination.incident, examination.origin
     shown = redact_report(report, redactor) if redactor else report
+    if redactor and origin and redactor.text(origin.text) != origin.text:
+        # A name that only another line gave away was hashed with the message, and is about to be lost.
+        origin.data["fingerprint"] = report.fingerprint
     for part, quoted, longest in _selections(report, incident):
         writer = Writer(part, redactor, quoted, longest)
         evidence = writer.evidence()
@@ -84,6 +87,13 @@ def _selections(
         return any((link.file, link.line) in places for link in event.chain()) or any(
             (event.file, line.number) in places for line in lines_of(event)
         )
+
+    if report.differences is not None:  # Without the baseline, only their absence can say they are noise.
+        noise = {normalise(error.text) for error in report.noise}
+        events = [
+            e for e in incident.events if cited(e) or all(normalise(c.text) not in noise for c in e.chain())
+        ]
+        incident = replace(incident, events=events)
 
     def noting(part: Incident, loss: str) -> Incident:
         return replace(part, skipped=[*part.skipped, Skip(EVIDENCE, f"{loss}, to keep the bundle small")])

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from crashlens.model.report import Report
@@ -12,11 +13,16 @@ from crashlens.report.escape import is_web_address, terminal_text
 from crashlens.report.page import asset, html_text, render_page
 
 
-def render_html(report: Report) -> str:
+@cache
+def _template() -> Template:
     templates = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_visible)
     templates.filters |= {"prose": _prose, "lines": _lines}
     templates.tests["web_address"] = is_web_address
-    body = templates.from_string(asset("report.html")).render(
+    return templates.from_string(asset("report.html"))
+
+
+def render_html(report: Report) -> str:
+    body = _template().render(
         report=report,
         diagnosis=report.diagnosis,
         say=phrases,

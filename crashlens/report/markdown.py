@@ -1,26 +1,21 @@
 """The report as a GitHub issue body, under the headings of the engine's bug template, or as a comment."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from crashlens.model.report import Report
 from crashlens.report import phrases
 from crashlens.report.escape import markdown_code
-from crashlens.report.sections import Budget, Sections, folded
+from crashlens.report.sections import Budget, OverBudget, Sections, folded
 
 OPENING, CLOSING = "<!-- crashlens-report v1 -->", "<!-- /crashlens-report -->"
 
 # GitHub takes 65,536 characters. The rest is left for the reporter's own words and a form's line endings.
 _ROOM = 60_000
 _LONGEST_TITLE = 200  # GitHub takes 256.
-_BUDGETS = (
-    Budget(200, 4000),
-    Budget(60, 1200),
-    Budget(25, 600),
-    Budget(10, 300),
-    Budget(3, 150),
-    Budget(1, 50),
-)
+# Items in a list and characters in a text, tried in turn. The last fits even if every character is escaped.
+_LIMITS = ((200, 4000), (60, 1200), (25, 600), (10, 300), (3, 150), (1, 50))
 
 
 class _Template(NamedTuple):
@@ -80,12 +75,14 @@ def render_comment(report: Report) -> str:
 
 
 def _fitted(report: Report, compose: Callable[[Report, Sections], list[str]]) -> str:
-    for budget in _BUDGETS:
-        sections = Sections(report, budget)
-        blocks = [OPENING, *compose(report, sections), *sections.footer(), CLOSING]
-        text = "\n\n".join(filter(None, blocks)) + "\n"
-        if len(text.encode("utf-16-le")) // 2 <= _ROOM:  # A browser counts an emoji as two.
-            break
+    text = ""
+    for items, characters in _LIMITS:
+        sections = Sections(report, Budget(items, characters, _ROOM))
+        with suppress(OverBudget):
+            blocks = [OPENING, *compose(report, sections), *sections.footer(), CLOSING]
+            text = "\n\n".join(filter(None, blocks)) + "\n"
+            if len(text.encode("utf-16-le")) // 2 <= _ROOM:  # A browser counts an emoji as two.
+                break
     return text
 
 

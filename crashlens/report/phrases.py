@@ -134,8 +134,9 @@ def main_frame(frames: Sequence[Frame]) -> Frame:
 
 
 def brief(text: str) -> str:
-    """A quoted line with its long paths cut, which would crowd out the message."""
-    return re.sub(r"(?<![\w.:/~-])/(?:[\w.@+-]++/){3,}+", ".../", text.strip()[:2000])
+    """A quoted line without the padding, long paths and masks that would crowd out its message."""
+    text = re.sub(r"(?<![\w.:/~-])/(?:[\w.@+-]++/){3,}+", ".../", " ".join(text[:2000].split()))
+    return re.sub(r"\b(0x[0-9a-f]{4})[0-9a-f]{13,}", r"\1...", text)
 
 
 def stack(frames: Sequence[Frame]) -> list[str]:

@@ -47,7 +47,10 @@ def wrap(text: str, width: int, hang: int = 0, most: int | None = None) -> list[
         if word.startswith(("http://", "https://")):
             end = end if end > 0 else len(word)
         elif end <= 0 or cells(word) > width - (0 if lines else hang):
-            end = max(head.rfind(mark, end + 1) + 1 for mark in "/,") or len(head)
+            seams = [
+                at + len(mark) for mark in ("/", ",", "::") if (at := head.rfind(mark, end + 1)) > end + 1
+            ]
+            end = max(seams, default=len(head))
         lines.append(text[:end].rstrip())
         text = text[end:].lstrip()
         width -= hang if len(lines) == 1 else 0

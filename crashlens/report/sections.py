@@ -19,6 +19,11 @@ _T = TypeVar("_T")
 class Budget(NamedTuple):
     items: int  # in a list or table
     characters: int  # in one text
+    total: int  # characters of all texts
+
+
+class OverBudget(Exception):
+    """Ends an attempt early: a flood of symptoms need not be rendered to know that it does not fit."""
 
 
 def folded(summary: str, blocks: Iterable[str]) -> str:
@@ -49,6 +54,7 @@ class Sections:
         self._report, self._diagnosis, self._budget = report, report.diagnosis, budget
         self._left_out: list[str] = []
         self._shortened: set[str] = set()
+        self._spent = 0
 
     def headline(self) -> list[str]:
         return [
@@ -256,6 +262,9 @@ class Sections:
     def _cut(self, text: str) -> str:
         if len(text) > self._budget.characters:
             self._shortened.add(text)
+        self._spent += min(len(text), self._budget.characters)
+        if self._spent > self._budget.total:
+            raise OverBudget
         return phrases.cut(text, self._budget.characters)
 
     def _link(self, url: str) -> str:

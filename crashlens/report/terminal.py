@@ -106,9 +106,15 @@ class _Layout:
         # Further evidence is mostly the same fault, seen by another tool.
         quoted = self._first(origin.evidence, 1)
         for index, evidence in enumerate(quoted):
-            text = evidence.text if self.verbose or len(evidence.text) < 200 else phrases.brief(evidence.text)
+            text = (
+                evidence.text
+                if self.verbose or len(evidence.text) < 2 * screen.room
+                else phrases.brief(evidence.text)
+            )
             cite = place(evidence.file, evidence.line)
-            screen.quote(text, cite, style="" if index else style, most=self._limit(4))
+            screen.quote(
+                text, cite, style="" if index else style, most=self._limit(3 if origin.kernel else 4)
+            )
         if origin.kernel and not any(origin.kernel in evidence.text[:200] for evidence in quoted):
             self._kernel(origin.kernel)
         if self.verbose:

@@ -134,6 +134,12 @@ def test_a_name_that_is_also_a_word_leaves_flags_and_code_alone():
     assert redacted == "/home/redacted-user-1/a --max-model-len max(x) max_tokens /data/redacted-user-1/b"
 
 
+def test_a_secret_is_replaced_where_a_quote_cut_it_short():
+    redactor = Redactor()
+    redactor.learn(f"--api-key {TAIL}")
+    assert redactor.text(f"bad key {TAIL[:15]}...") == "bad key redacted-secret-1..."
+
+
 def test_new_values_do_not_take_the_numbers_of_old_placeholders():
     assert Redactor().text("redacted-ip-1 and 10.0.0.9") == "redacted-ip-1 and redacted-ip-2"
 
