@@ -4,9 +4,8 @@ signatures:
   - id: slurm-cancelled
     title: Slurm cancelled the job
     component: slurm
-    role: stop
+    role: stop  # `scancel` is also the ordinary way to end a server.
     category: terminated
-    outcome: crash
     requires:
       - event: {message: '\*\*\* (JOB|STEP) \S+ ON \S+ CANCELLED AT \S+ (\*\*\*|DUE to SIGNAL)'}
     restart: helps
@@ -21,7 +20,6 @@ signatures:
   - id: slurm-time-limit
     title: The job reached its Slurm time limit
     component: slurm
-    role: stop
     category: terminated
     outcome: crash
     requires:
@@ -37,7 +35,6 @@ signatures:
   - id: slurm-preempted
     title: Slurm pre-empted or requeued the job
     component: slurm
-    role: stop
     category: terminated
     outcome: crash
     requires:

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 
 from crashlens.diagnose.ranks.activities import activity_of
 from crashlens.diagnose.ranks.members import Member
+from crashlens.diagnose.ranks.recorder import trace_of
 from crashlens.model.events import Event, Kind, Thread
 
 
 def workers(members: list[Member], events: Sequence[Event]) -> list[Member]:
     """The members to compare."""
+    stacks = [member for member in members if member.sample]
+    if len(stacks) > 1 and all(member.rank is None for member in stacks):
+        # What ranks log cannot be joined to stacks that name no rank.
+        members = [
+            member for member in members if member.sample or trace_of(member) or not member.collectives
+        ]
     working = [member for member in members if _does_a_ranks_work(member)]
     ranked = [member for member in members if member.rank is not None]
     # A rank's children inherit its number.
@@ -52,13 +59,18 @@ def rank_by_elimination(suspect: Member, members: list[Member], events: Sequence
     """faulthandler's dumps name no rank, but the waiters later fail in their collective under theirs."""
     if any(member.rank is not None for member in members) or suspect.state != "elsewhere":
         return None
-    waiters = {
+    waiters = failed_in_collectives(events)
+    rest = set(range(len(members))) - waiters
+    return rest.pop() if len(rest) == 1 and len(waiters - {None}) == len(members) - 1 else None
+
+
+def failed_in_collectives(events: Sequence[Event]) -> set[int | None]:
+    """The ranks that raised an exception while they waited for their peers."""
+    return {
         event.process.rank
         for event in events
         if event.kind is Kind.EXCEPTION and activity_of(Thread(event.frames)).state == "collective"
     }
-    rest = set(range(len(members))) - waiters
-    return rest.pop() if len(rest) == 1 and len(waiters - {None}) == len(members) - 1 else None
 
 
 def _does_a_ranks_work(member: Member) -> bool:

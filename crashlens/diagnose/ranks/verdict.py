@@ -25,6 +25,12 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
     if not any(member.sample or member.kernel or member.collectives for member in members):
         return _halted_alone(members)
     finding, agreeing = _best_finding(members, events, expected)
+    if (
+        not finding
+        and len(members) == 1
+        and not (members[0].stacks or members[0].kernel or trace_of(members[0]))
+    ):
+        return None  # One rank's time-out leaves nothing to compare.
     suspects = finding.suspects if finding else []
     absent = _absent(members, suspects, events, expected)
     state = state_of(members, suspects, events, absent)
@@ -46,7 +52,9 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
     in_kernel = in_kernel and state in ("stuck", "unclear") and (bool(finding) or _alike(members))
     chosen = set(suspects)
     others = [member for member in members if member not in chosen]
-    shown = evidence_of(lead, kernel_first=in_kernel) or evidence_of(_representative(members))
+    shown = evidence_of(
+        lead, kernel_first=in_kernel or (not finding and bool(lead.kernel_name))
+    ) or evidence_of(_representative(members))
     if not (lead.sample or lead.kernel or lead.halted):
         shown = _first_report(members, lead) + shown
     place = shown[0][1]
@@ -62,6 +70,8 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
     )
     if not stall.frames and (lead.kernel or trace_of(lead)):
         stall.frames = next((event.frames for event, _ in evidence_of(lead) if event.frames), ())
+    if not finding and not in_kernel and len(members) > 1 and lead.state in ("collective", "gpu"):
+        stall.frames = ()  # Where all only wait, the origin is on none of their stacks.
     if finding:
         stall.confidence = "high" if agreeing else finding.confidence
         stall.reasons = [remarks.note_at(found.reason, place) for found in (finding, *agreeing)]
@@ -135,7 +145,8 @@ def _alike(members: list[Member]) -> bool:
 
 def _first_report(members: list[Member], lead: Member) -> list[tuple[Event, Evidence]]:
     """A logged time-out or mismatch reads better than a sequence number: the suspect's, or the first."""
-    reports = [event for member in members for event in member.collectives if "operation" in event.data]
+    logged = [event for member in members for event in member.collectives]
+    reports = [event for event in logged if event.data.get("timed_out") or event.type == "mismatch"]
     own = [event for event in lead.collectives if "operation" in event.data and event.type == "mismatch"]
     return [(event, quote(event)) for event in (own or sorted(reports, key=lambda event: event.order))[:1]]
 

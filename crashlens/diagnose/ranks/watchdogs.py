@@ -25,7 +25,7 @@ def report_of(member: Member) -> Report:
 
 
 def position_of(report: Report) -> str | None:
-    if "operation" in report or "number" in report:
+    if "operation" in report or report.get("number") is not None:
         operation = report.get("operation", "collective").strip("_")
         return operation if report["number"] is None else f"{operation} {report['number']}"
     return f"last enqueued {report['enqueued']}" if "enqueued" in report else None
@@ -66,9 +66,10 @@ def _never_enqueued(waiting: list[Member], reports: dict[Member, Report]) -> Fin
 
 
 def _different(waiting: list[Member], reports: dict[Member, Report]) -> Finding | None:
-    if odd := odd_ones(waiting, lambda member: reports[member]["number"]):
-        usual = next(reports[member] for member in waiting if member not in odd)
-        behind = [member for member in odd if (reports[member]["number"] or 0) < (usual["number"] or 0)]
+    counted = [member for member in waiting if reports[member]["number"] is not None]
+    if odd := odd_ones(counted, lambda member: reports[member]["number"]):
+        usual = next(reports[member] for member in counted if member not in odd)
+        behind = [member for member in odd if reports[member]["number"] < usual["number"]]
         if not behind and not usual["mismatch"]:
             return None  # These got further than the rest, which does not make them the cause.
         odd, state = behind or odd, "behind" if behind else "in another collective"

@@ -24,7 +24,7 @@ _MARKS = {
     ),
     "cuda_coredump": ("coredump: ",),
     "sanitizer": ("========= ",),
-    "collective_logs": ("WorkNCCL(", "last enqueued", "Last enqueued", "CollectiveFingerPrint("),
+    "collective_logs": ("WorkNCCL(", "ast enqueued", "CollectiveFingerPrint(", "Timed out waiting "),
     "kernel_log": (
         "NVRM: ", "SXid (", "Killed process ", "oom-kill", "segfault at ", "traps: ", "Linux version ",
     ),
@@ -47,7 +47,7 @@ TRIGGERS = frozenset({
     "========= stack overflow", "========= barrier error", "========= uninitialized", "worknccl(",
     "last enqueued", "collectivefingerprint(", "nvrm: ", "sxid (", "killed process ", "oom-kill",
     "segfault at ", "traps: ", "oomkilled", "probe failed", " probe, will be restarted", "restart count:",
-    "the node was low on resource", "jobstate=",
+    "the node was low on resource", "jobstate=", "timed out waiting ",
 })  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""Collectives' sequence numbers in a log: the NCCL watchdog's lines, and reports of a mismatch.
+"""Collectives' state in a log: the NCCL watchdog's lines, Gloo's time-outs, and reports of a mismatch.
 
 These lines are errors as well, so they are not taken from the log parsers.
 """
@@ -20,6 +20,7 @@ _COUNTERS = re.compile(
 )
 _WORK = re.compile(r"(?:at work|at NCCL work|work sequence id): (\d{1,18})")
 _GROUP = re.compile(r"\[PG (?:ID )?(\d+) ?(?:PG GUID (\w{1,64}))?(\([^()]{0,80}\))? ?Rank (\d{1,6})\]")
+_GLOO_TIMEOUT = re.compile(r"Timed out waiting \d+ms for (?:recv|send) operation")
 _GLOBAL_RANK = re.compile(r"\[rank(\d{1,6})\]:")
 _RANK = re.compile(r"\[Rank (\d{1,6})\]")
 # What a rank says of its peer, after "but", can be garbage. Only the half about itself is read.
@@ -41,6 +42,9 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
                 yield _mismatch(window, line, match)
         elif ("WorkNCCL(" in text or "ast enqueued" in text) and (event := _watchdog(window, line)):
             yield event
+        elif "Timed out waiting " in text and _GLOO_TIMEOUT.search(text):
+            data = {"timed_out": True, "number": None, "group_rank": line.process.rank}
+            yield event_at(Kind.COLLECTIVE, window.file, line, type="watchdog", data=data)
 
 
 def _mismatch(window: Window, line: Line, match: re.Match[str]) -> Event:

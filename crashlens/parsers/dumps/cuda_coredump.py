@@ -35,7 +35,7 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
             if exception[1].endswith("_NONE"):
                 continue
             lines = [line]
-            event = event_at(Kind.GPU_FAULT, window.file, line, type=exception[1], lines=lines)
+            event = event_at(Kind.GPU_FAULT, window.file, line, text=said, type=exception[1], lines=lines)
             event.data["source"] = "driver"
             faults.append((event, lines))
             unwritten.append(event)

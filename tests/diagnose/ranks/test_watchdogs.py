@@ -46,3 +46,21 @@ def test_the_rank_that_does_not_report_the_same(stall, last, state):
 )
 def test_silence_counts_only_where_output_was_captured(stall, files):
     assert stall(files=files, expected=4).suspects == []
+
+
+def test_a_waiter_that_loses_its_connection_is_not_silent(stall):
+    def failure(rank, error):
+        frame = '  File "/t/torch/distributed/distributed_c10d.py", line 3, in all_reduce'
+        return "".join(
+            f"[rank{rank}]: {line}\n" for line in ("Traceback (most recent call last):", frame, error)
+        )
+
+    log = "2026-03-02 10:00:00,000 INFO [rank 2] serve.runner: Init ends. rank=2 world_size=3 pid=102\n"
+    log += failure(0, "RuntimeError: Timed out waiting 12000ms for recv operation to complete")
+    log += failure(1, "RuntimeError: Connection closed by peer [127.0.0.1]:4")
+    assert stall(files={"job.log": log}).suspects == [2]
+
+
+def test_a_launchers_word_is_not_the_ranks_output(stall):
+    files = {f"rank{rank}.log": timeout(rank) for rank in range(3)}
+    assert stall(files=files | {"launcher.log": "started rank=3 pid=103\n"}, expected=4).suspects == []
