@@ -11,6 +11,7 @@ from crashlens.model.events import Kind
 from crashlens.model.report import Outcome
 
 _MOST_COMPARED = 32
+_AFTER_ANY_CRASH = ("hang", "terminated")  # the survivors time out, and the job is stopped
 
 
 def find_origin(scene: Scene, sampled: bool) -> Verdict | None:
@@ -39,7 +40,9 @@ def find_origin(scene: Scene, sampled: bool) -> Verdict | None:
     look_behind_gpu_error(scene, verdict, live)
     look_outside(verdict, live)
     causes = (f for f in live if claim_of(f) == Claim.CAUSE and f is not verdict.detection)
-    verdict.rivals = [f for f in causes if not same_error(f.event, verdict.event)]
+    verdict.rivals = [
+        f for f in causes if f.category not in _AFTER_ANY_CRASH and not same_error(f.event, verdict.event)
+    ]
     return verdict
 
 

@@ -55,6 +55,8 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
     if verdict.stall:
         cause = [*verdict.stall.notes, *cause]
     steps = next((signature.next_steps for signature in signatures if signature.next_steps), [])
+    if origin.kernel and verdict.category == "gpu-fault" and winner and winner.role == "detection":
+        steps = ["Report the kernel and its inputs to its project: `--format markdown` writes the issue."]
     if verdict.category == "unknown" and verdict.finding and verdict.finding.marker:
         steps = verdict.finding.marker.signature.next_steps
     return Diagnosis(

@@ -64,7 +64,7 @@ class Finding:
         if self.event.kind == Kind.EXCEPTION:
             return self.standing != Standing.HINT
         if self.event.kind in _OUTSIDE_KINDS:
-            return self.standing <= Standing.UNEXPLAINED
+            return self.standing <= (Standing.HINT if self.untied else Standing.UNEXPLAINED)
         return self.event.kind == Kind.ERROR and self.loud
 
     @property
@@ -107,6 +107,8 @@ class Reader:
         causes = [match for match in matches if match.signature.role in ("origin", "detection")]
         markers = [match for match in matches if match.signature.role not in ("origin", "detection")]
         marker = min(markers, key=_marker_order, default=None)
+        if marker and marker.signature.wraps:  # A wrapper that quotes a symptom is only a symptom.
+            marker = next((match for match in markers if _is_plain_death(match)), marker)
         if not (causes and causes[0].signature.category) and (
             event.kind != Kind.MESSAGE or causes or _is_symptom(marker)
         ):
@@ -163,6 +165,11 @@ class Reader:
 
 def _is_symptom(marker: Match | None) -> bool:
     return marker is not None and marker.signature.role == "symptom"
+
+
+def _is_plain_death(match: Match) -> bool:
+    signature = match.signature
+    return signature.outcome == "crash" and not signature.wraps and not signature.category
 
 
 def _is_stop(event: Event) -> bool:

@@ -39,7 +39,7 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
 
     hang = Verdict("hang", "hang", stall.event, stall=stall)
     noticed = verdict.finding if timed_out and verdict else None
-    if noticed and (stall.event.kind == Kind.COLLECTIVE or not (stall.suspects or stall.frames)):
+    if noticed and (stall.event.kind == Kind.COLLECTIVE or not (stall.frames or stall.kernel)):
         hang.event, hang.finding = noticed.event, noticed
     else:
         hang.detection = noticed

@@ -59,6 +59,7 @@ def choose(scene: Scene, findings: list[Finding], sampled: bool = False) -> Find
     peers = [finding for finding in findings if claim_of(finding) == claim]
     if claim == Claim.UNEXPLAINED:  # Launchers stop the survivors, so any other death says more.
         peers = [f for f in peers if f.category != "terminated" or f.event.kind != Kind.EXIT] or peers
+        peers = [f for f in peers if f.event.kind == Kind.HOST and f.category == "gpu-fault"] or peers
     elif claim == Claim.ECHO:
         peers = [f for f in peers if f.named] or peers
     best = scene.first(peers) or peers[0]

@@ -17,7 +17,9 @@ def stop_came_first(scene: Scene, failures: list[Finding]) -> bool:
 def stop_to_quote(scene: Scene, failures: list[Finding]) -> Finding | None:
     """The line that shows a signal. Without one, the server may as well have shut itself down."""
     signals = (finding for finding in _stops(scene) if finding.named)
-    return scene.first(signals) or scene.first(f for f in failures if f.category == "terminated")
+    ends = [finding for finding in failures if finding.category == "terminated"]
+    explained = (finding for finding in ends if finding.standing <= Standing.HINT)
+    return scene.first(explained) or scene.first(signals) or scene.first(ends)
 
 
 def _stops(scene: Scene) -> list[Finding]:

@@ -6,7 +6,7 @@ from crashlens.diagnose.quoting import quote
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.symptoms import Aftermath
 from crashlens.diagnose.verdict import Verdict
-from crashlens.model.events import Event
+from crashlens.model.events import Event, Kind
 from crashlens.model.report import ExcerptLine, TimelineEntry
 
 _PER_LANE = 4
@@ -22,7 +22,11 @@ def timeline(
     marks: list[tuple[Any, Event]] = []
     if verdict:
         if verdict.category != "unknown":
-            noticed = verdict.finding is not None and verdict.finding.role == "detection"
+            noticed = (
+                verdict.finding is not None
+                and verdict.finding.role == "detection"
+                and verdict.event.kind != Kind.GPU_FAULT
+            )
             marks.append(("detection" if noticed else "origin", verdict.event))
         if verdict.detection:
             marks.append(("detection", verdict.detection.event))

@@ -5,10 +5,11 @@ category: gpu-fault
 role: detection
 requires:
   - event:
-      kind: [exception, abort, error, message]
+      kind: [exception, abort, error, message, gpu-fault]
       message:
         - 'device-side assert triggered'
         - 'CUDA_ERROR_ASSERT\b'
+        - 'CUDBG_EXCEPTION_WARP_ASSERT'
 mechanism: >-
   A kernel checked its input and stopped, most often over an index out of range or a NaN probability. The
   assertion's own line goes to standard error before this one, which only reports it.

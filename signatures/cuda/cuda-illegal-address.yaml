@@ -5,11 +5,14 @@ category: gpu-fault
 role: detection
 requires:
   - event:
-      kind: [exception, abort, error, message]
+      kind: [exception, abort, error, message, gpu-fault]
       message:
         - 'illegal memory access was encountered'
         - '(?:CUDA|HIP|Cuda|cuda) (?:error|failure)\b.{0,120}an illegal memory access'
         - 'CUDA_ERROR_ILLEGAL_ADDRESS'
+        - 'Warp (?:Illegal|Out-of-range) Address|Lane Illegal Address|Warp MMU Fault'
+        - 'CUDBG_EXCEPTION_\w*(?:ILLEGAL_ADDRESS|OUT_OF_RANGE_ADDRESS)'
+        - 'Invalid __(?:global|shared|local)__ (?:read|write|atomic)'
 mechanism: >-
   A kernel touched an address that is not mapped. Kernels run asynchronously and the error sticks, so the
   traceback usually shows a later, innocent call.

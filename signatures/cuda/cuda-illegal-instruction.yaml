@@ -5,10 +5,12 @@ category: gpu-fault
 role: detection
 requires:
   - event:
-      kind: [exception, abort, error, message]
+      kind: [exception, abort, error, message, gpu-fault]
       message:
         - 'illegal instruction was encountered'
         - 'CUDA_ERROR_ILLEGAL_INSTRUCTION'
+        - 'Warp Illegal Instruction'
+        - 'CUDBG_EXCEPTION_WARP_ILLEGAL_INSTRUCTION'
 mechanism: >-
   The GPU, not the CPU, refused an instruction: a kernel built for another GPU generation, or a tensor-core
   or bulk-copy instruction with invalid operands. The error sticks and is reported at a later call.

@@ -5,10 +5,12 @@ category: gpu-fault
 role: detection
 requires:
   - event:
-      kind: [exception, abort, error, message]
+      kind: [exception, abort, error, message, gpu-fault]
       message:
         - '(?:error|Error|failure)\b.{0,160}misaligned address'
         - 'CUDA_ERROR_MISALIGNED_ADDRESS'
+        - '(?:Warp|Lane) Misaligned Address'
+        - 'CUDBG_EXCEPTION_\w*MISALIGNED_ADDRESS'
 mechanism: >-
   A vectorised kernel got a pointer or stride that is not a multiple of its load width, usually from an
   unusual shape or a sliced tensor. The error sticks and is reported at a later call.

@@ -27,7 +27,7 @@ signatures:
     requires:
       - event:
           message:
-            - 'Encountered an error in (forward function|sampling|decode)'
+            - 'Encountered an error in (forward\w* function|sampling|decode|setupDecoderStep)'
             - 'Fatal error detected, initiating shutdown'
             - 'Error in event loop: '
             - 'Failed to initialize executor on rank'
