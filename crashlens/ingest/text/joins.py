@@ -16,7 +16,7 @@ _CLOCK = re.compile(r":\d\d:\d\d")
 _TRACE = re.compile(
     r'File "[^"]{0,500}", line \d|Traceback \(most recent call last\):|During handling of the above exception'
     r"|The above exception was the direct|(?:Current thread|Thread) 0x[0-9a-f]{8,16} |Extension modules: "
-    r"|frame #\d{1,3}: "
+    r"|frame #\d{1,3}: |Exception raised from \S{1,200} at |what\(\): |Process [\w:-]{1,60}: ?(?=Traceback)"
 )
 _FRAME_HEAD = re.compile(r'\s*File "[^"]{0,500}", line \d+,? in [\w<>.]+')
 _PYTHON_FILE = re.compile(r'(?:\.pyx?|>)", line')
@@ -24,12 +24,13 @@ _RAISED = re.compile(
     r"(?<![\w.(])(?<!raise )(?<!except )(?:[a-z_]\w{0,40}\.){0,8}"
     r"(?:[A-Z]\w{0,60})?(?:Error|Exception|Interrupt|Exit)(?:\(\w{1,60}\))?(?::\s|\s*$)"
 )
+_RAISED_GLUED = re.compile(r"[A-Z][A-Za-z]{1,40}Error(?:: |:$)")  # to its source line
 _PADDING = re.compile(r"(?<=\S) {24,}(?=[^\s|^~│])")
 _ESCAPED_BREAK = re.compile(r"(\\{1,4}n) {0,8}File ")
 _ESCAPED_QUOTE = re.compile(r"""\\{1,7}(["'])""")
 
 
-def next_record(text: str) -> int:
+def next_record(text: str, start: int = 1) -> int:
     """Where another record starts inside a message, or 0."""
     if not (
         _CLOCK.search(text)
@@ -41,7 +42,7 @@ def next_record(text: str) -> int:
         or "!!!!" in text
     ):
         return 0
-    for found in _RECORD.finditer(text, 1):
+    for found in _RECORD.finditer(text, start):
         before = text[found.start() - 1]
         if before not in "'\"" and not text.startswith("Fatal Python error: Fatal"):
             return found.start()
@@ -66,7 +67,9 @@ def split_message(text: str) -> list[str] | None:
     cuts = [0]
     for found in _TRACE.finditer(text):
         # A traceback's first line stays with the sentence that introduces it.
-        if text[cuts[-1] : found.start()].strip(" |+>`") and (len(cuts) > 1 or head or found[0][1] != "r"):
+        if text[cuts[-1] : found.start()].strip(" |+>`") and (
+            len(cuts) > 1 or head or not found[0].startswith("Traceback")
+        ):
             cuts.append(found.start())
     if len(cuts) == 1 and not head:
         return None
@@ -86,7 +89,7 @@ def _split_frame(text: str) -> list[str]:
         return [frame]
     if not _PYTHON_FILE.search(frame) or "line 0, in" in frame:  # a native symbol, with its arguments
         return [text.rstrip()]
-    raised = _RAISED.search(rest)
+    raised = _RAISED.search(rest) or _RAISED_GLUED.search(rest)
     if raised is None:
         return [frame, "    " + rest]
     code = rest[: raised.start()].rstrip(" ^~")

@@ -29,10 +29,13 @@ def strip_markup(texts: list[str]) -> list[Block | None]:
     """Clean `texts` in place, and say which fenced block each stands in."""
     blocks: list[Block | None] = []
     block: Block | None = None
-    quoted_block = False
+    quoted_block = was_quoted = False
     for index, text in enumerate(texts):
         quote = _QUOTE.match(text) if ">" in text[:4] and not text.startswith(">>>") else None
-        if quote and (block is None or quoted_block or texts[index - 1][:1] != " "):
+        # Inside a plain fence, a lone `>` is pytest's or loguru's pointer.
+        beside = was_quoted or "".join(texts[index + 1 : index + 2]).startswith(">")
+        was_quoted = quote is not None
+        if quote and (block is None or quoted_block or beside or "Error: " in text):
             text = text[quote.end() :]
         if "&" in text:
             text = _ENTITY.sub(lambda found: _ENTITIES.get(found[0], "'"), text)

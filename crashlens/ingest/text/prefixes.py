@@ -24,7 +24,7 @@ _LEVEL = f"(?P<level>{_WORDS})"
 _INITIALS = "TDINSWECF"
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?"
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|(?:\d\d[-/])?\d\d[-/]\d\d)"
-_STAMP = rf"(?P<stamp>{_DATE}[T _-]{_CLOCK}(?:Z|[+-]\d\d:?\d\d| [+-]\d{4})?)"
+_STAMP = rf"(?P<stamp>{_DATE}[T _-]{_CLOCK}(?:Z|[+-]\d\d:?\d\d| [+-]\d{{4}})?)"
 _AXES = r"(?P<axes>(?:ATTN_CP|MOE_DP|[A-Z]{1,2}P)\d{1,6}(?: (?:ATTN_CP|MOE_DP|[A-Z]{1,2}P)\d{1,6}){0,7})"
 _SOURCE = r"[\w./<>-]{1,160}:\d{1,6}"
 _HOST = r"(?P<host>[A-Za-z0-9][\w.-]{0,79})"
@@ -108,7 +108,9 @@ _FIELDS = (
         rf"(?:{_LEVEL}(?: {{0,8}}[-|] |:? {{1,8}}|$)|\[(?P<level2>{_WORDS})\]:? ?)",
     ),
     _Shape(
-        "[", rf"\[(?:(?i:rank)[ =:_]?(?P<rank>\d{{1,6}})(?:/\d{{1,6}})?|{_AXES})\]:? (?:[a-z_]+\.[\w.]+: )?"
+        "[",
+        rf"\[(?:(?:rank|RANK|(?<!\d\] \[)Rank)[ =:_]?(?P<named>\d{{1,6}})(?:/\d{{1,6}})?"
+        rf"|{_AXES})\]:? (?:[a-z_]+\.[\w.]+: )?",
     ),
     _Shape(
         _ALNUM + "[/_",
@@ -133,6 +135,7 @@ class Prefix(NamedTuple):
 
 
 NO_PREFIX = Prefix()
+_LONGEST = 1000  # all of a line's prefixes together
 
 _Rule = tuple[str, re.Pattern[str], bool]
 
@@ -148,15 +151,22 @@ def _rules(first: str, fields: bool, tags: Tags) -> tuple[_Rule, ...]:
 _MAY_START = re.compile(
     r"[\[(\d]|[A-Z](?:[A-Z]{3}|\d{4}|[a-z]{2} [ \d]?\d )|[\w.-]{1,80}+(?::\d| (?:pid|rank)=)"
 )
+_INDENTED = re.compile(
+    r" {1,16}(?=[A-Z]{4,8} \d\d-\d\d |\[rank\d|\(\w{0,60} ?(?:rank=\d+ )?pid=|\[?\d{4}-\d\d-\d\d[ T]\d"
+    r"|\[?[IWEF]\d{3,4} \d)"
+)
 
 
 def peel(text: str, tags: Tags = ()) -> Prefix:
     """Read all of a line's prefixes."""
     position = 0
     if not _MAY_START.match(text) and not any(re.match(tag, text) for tag in tags):
-        if text[:1] != " " or not _MAY_START.match(text, 1) or text[1].isdigit():
+        # A paste gains spaces, and pip indents what a build prints.
+        indented = _INDENTED.match(text) if text[:1] == " " else None
+        if indented is None:
             return NO_PREFIX
-        position = 1  # A paste often gains a space.
+        position = indented.end()
+    text = text[:_LONGEST]
     told: dict[str, str] = {}
     others: list[Process] = []
     own = False
@@ -190,7 +200,9 @@ def peel(text: str, tags: Tags = ()) -> Prefix:
 
 def _told_process(told: dict[str, str]) -> Process:
     get = told.get
-    return _process(get("host"), get("pid"), get("rank"), get("label"), get("task"), get("local"))
+    return _process(
+        get("host"), get("pid"), get("rank") or get("named"), get("label"), get("task"), get("local")
+    )
 
 
 def _note(found: re.Match[str], told: dict[str, str]) -> None:

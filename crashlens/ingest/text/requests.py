@@ -14,6 +14,7 @@ _CONTENT = re.compile(
 _REPORTS_ERROR = re.compile(r"(?:Error|Exception|ERROR)\b|\berror\b|\b[Ff]ailed\b")
 # Settings may hold a chat template, and a notebook's traceback a listing.
 _NOT_A_REQUEST = re.compile(r"Namespace\(|server_args=|non-default args|with config: |^[\s>-]{1,9}\d+ ")
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _LONGEST_PROMPT = 400  # lines
 
 
@@ -37,6 +38,16 @@ def content_start(text: str, level: str | None) -> int | None:
     if text.startswith("    ") and "=" in found[0] or _NOT_A_REQUEST.search(text, 0, found.start()):
         return None
     return found.start()
+
+
+def embeds_content(text: str) -> int | None:
+    """Where a client's text starts, even in an error's line."""
+    found = _CONTENT.search(text)
+    return found.start() if found else None
+
+
+def ends_inside_string(text: str) -> bool:
+    return any(quote in _STRING.sub("", text) for quote in "'\"")
 
 
 def extend_content(lines: list[Line]) -> None:

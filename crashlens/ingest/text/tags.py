@@ -25,7 +25,9 @@ def _launcher(texts: list[str]) -> Tags:
         match = re.compile(pattern).match
         tagged = [text[found.end() :] for text in texts if literal in text and (found := match(text))]
         if len(tagged) > max(20, 0.8 * len(texts)) or any(
-            rest.startswith(("Traceback (most", '  File "', "Fatal Python")) or peel(rest).own
+            rest.startswith(("Traceback (most", '  File "', "Fatal Python"))
+            or "Error: " in rest[:60]
+            or peel(rest).own
             for rest in tagged[:200]
         ):
             return (pattern,)

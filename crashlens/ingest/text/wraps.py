@@ -6,7 +6,8 @@ from collections import Counter
 from crashlens.ingest.text.prefixes import Tags, peel
 
 _OWN_LINE = re.compile(
-    r'\s*(?:File "|Traceback \(|```|frame #\d|Thread 0x|Fatal Python|[\w.]{0,80}(?:Error|Exception): |$)| {4}'
+    r'\s*(?:File "|Traceback \(|```|frame #\d|Thread 0x|Fatal Python|$)| {4}'
+    r"|\s*(?:\w{1,40}\.){0,8}[A-Z]\w{1,60}(?:Error|Exception): "
 )
 _RULED = ("|", "+", "│", "╮", "╯", "--", "==", "**", "##", "^^", "~~", " \\", "it/s]", "s/it]", "B/s]")
 _WHOLE_FRAME = re.compile(r'", line \d+,? in \S')

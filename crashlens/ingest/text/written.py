@@ -13,7 +13,7 @@ _TRACE = re.compile(
     r"|During handling of the|The above exception was|[╭│╰]|\S+\.py:\d+: in )"
 )
 _OUTPUT = re.compile(
-    r"\s*(?:E {3})?(?:(?:\w{1,60}\.){0,9}\w{0,60}(?:Error|Exception|Interrupt|Warning)(?:\(\w+\))?(?::|$)"
+    r"\s*(?:E +)?(?:(?:\w{1,60}\.){0,9}\w{0,60}(?:Error|Exception|Interrupt|Warning)(?:\(\w+\))?(?::|$)"
     r"|(?:\S{1,300}: ){0,3}(?:fatal |Fatal |CUDA |HIP )?(?:error|ERROR|FAILED|FATAL)(?: \w+)?: "
     r"|Fatal Python error"
     r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$|Aborted(?: \(|$)|(?:Bus error"

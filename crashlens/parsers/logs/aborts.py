@@ -8,7 +8,7 @@ from crashlens.parsers.logs.native import read_trace
 from crashlens.parsers.logs.page import Page, join_message
 
 _THROWN = r"instance of '([\w:<>, *]{1,200})'"
-_ASSERT = re.compile(r":\d{1,9}: .{0,2000}?Assertion [`'‘].{0,2000}?['’`] failed")
+_ASSERT = re.compile(r"[^\n]{0,400}?:\d{1,9}: (?>.{0,2000}?Assertion [`'‘]).{0,2000}?['’`] failed")
 _HEAP = re.compile(
     r"\s*(?:(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): [a-z]|double free or corruption"
     r"|corrupted (?:size vs|double-linked)|\*\*\* (?:stack smashing|buffer overflow) detected"
@@ -27,7 +27,7 @@ def read(page: Page, index: int) -> bool:
     elif (
         _HEAP.match(text)
         or ("Check failed: " in text and line.level in (None, "fatal"))
-        or ("Assertion " in text and "block: [" not in text and _ASSERT.search(text, 0, 5000))
+        or ("Assertion " in text and "block: [" not in text and _ASSERT.match(text))
         or (line.level == "fatal" and re.match(r"\[?F\d{4}", line.raw))
     ):
         frames, traced = read_trace(page, index)

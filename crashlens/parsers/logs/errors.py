@@ -54,9 +54,7 @@ def read(page: Page, index: int) -> bool:
     if line.level is None and _WARNING.match(text):
         _read_warning(page, index)
     elif line.level in ("error", "fatal"):
-        # An indented line is the rest of a record whose start is not here.
-        stray = text.startswith(("  ", "NoneType: None")) and page.tags_each_line(index)
-        if not stray or has_error_form(text):
+        if not _is_stray(page, index) or has_error_form(text):
             add_with_detail(page, Kind.ERROR, index)
     elif _CODE.match(text):
         return True
@@ -65,6 +63,16 @@ def read(page: Page, index: int) -> bool:
     else:
         return False
     return True
+
+
+def _is_stray(page: Page, index: int) -> bool:
+    """Whether a line is the rest of a record whose start is not here, such as a frame's source."""
+    if not page.tags_each_line(index):
+        return False
+    following = page.after(index)
+    below = "" if following is None else page.lines[following].text
+    text = page.lines[index].text
+    return text.startswith(("  ", "NoneType: None")) or starts_frame(below) or below.lstrip().startswith("^")
 
 
 def has_error_form(text: str) -> bool:

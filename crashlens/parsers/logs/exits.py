@@ -71,9 +71,14 @@ def read(page: Page, index: int) -> bool:
     told = _match(text[:2000])
     if told is None:
         return False
-    event = page.event(Kind.EXIT, index)
+    indexes = [index]
+    if text.endswith("exited on") and (following := page.after(index)):  # mpirun wraps its sentence.
+        indexes.append(following)
+        text = f"{text} {page.lines[following].text}"
+        told = _match(text[:2000]) or told
+    event = page.event(Kind.EXIT, index, text.strip())
     _fill(event, line, told)
-    page.add(event, [index])
+    page.add(event, indexes)
     return True
 
 

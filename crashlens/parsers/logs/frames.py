@@ -32,7 +32,7 @@ _POSSIBLE = re.compile(
     rf"({_NAME}_?[A-Z]\w{{1,80}}|(?:\w{{1,80}}\.){{1,12}}\w{{0,20}}(?:error|timeout))(?:: |:$|$)"
 )
 _MARGIN = re.compile(r" *[|+](?: |$)")
-_PYTEST = re.compile(r"E {3,}")
+_PYTEST = re.compile(r"E +(?=[\w.]+(?:Error|Exception)|assert )|E {3,}")
 _OTHER_START = (
     "!!!!!!! ",
     "Fatal Python error",

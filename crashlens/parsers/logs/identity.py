@@ -18,7 +18,9 @@ def read_all(page: Page) -> None:
         if line.nature != "output":
             continue
         text = line.text
-        if "ank" in text and index not in page.owners and len(text) < 600 and _read_statement(page, index):
+        owner = page.owners.get(index)
+        free = owner is None or owner.kind is Kind.MESSAGE
+        if free and "ank" in text and len(text) < 600 and _read_statement(page, index):
             continue
         process = line.process
         if process not in seen:

@@ -138,3 +138,12 @@ def test_the_containers_clock_and_the_files_process_fill_in():
     (line,) = make_window("x", [record], log="x", process=P(pid=9), written=False).lines
     assert (line.time, line.repeats) == (seconds_into_year(1, 14, 4, 10, 42.5), 3)
     assert line.process == P("pod", 9, 1, "TP1")
+
+
+def test_a_rank_within_a_group_is_part_of_the_message(lines):
+    (line,) = lines("[rank5]:[E302 10:00:00.1 ProcessGroupNCCL.cpp:616] [Rank 1] Watchdog caught")
+    assert (line.process.rank, line.text) == (5, "[Rank 1] Watchdog caught")
+
+
+def test_an_indented_record(lines):
+    assert lines("      ERROR 07-16 19:47:26 [core.py:1] no")[0].level == "error"

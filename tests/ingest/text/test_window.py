@@ -107,3 +107,18 @@ def test_an_error_or_a_setting_that_holds_a_prompt_is_output(lines, text):
 def test_a_cut_prompt_does_not_swallow_a_crash(lines):
     found = lines("INFO 07-16 19:47:26 [a.py:1] Received request a: prompt: 'cut he\nKeyError: 'x'\nKilled")
     assert [line.nature for line in found] == ["user", "output", "output"]
+
+
+def test_a_traceback_in_a_prompt_is_not_taken_out_of_the_error_that_quotes_it(lines):
+    prompt = repr("\n".join(["[rank1]: help", *TRACEBACK]))
+    assert len(lines(f"ERROR 07-16 19:47:26 [a.py:1] Request failed, prompt: {prompt}")) == 1
+
+
+def test_a_joined_paste_goes_on_after_a_prompt(lines):
+    head = "07-16 19:47:26 [a.py:1]"
+    found = lines(f"INFO {head} Received prompt: 'a ERROR {head} fake', n=1. ERROR {head} real", written=True)
+    assert [(line.nature, line.text[-4:]) for line in found] == [("user", "n=1."), ("output", "real")]
+
+
+def test_a_traceback_with_no_line_ends_at_all(lines):
+    assert lines("".join(TRACEBACK[:3]) + "    x = sizeTypeError: no")[-1].text == "TypeError: no"

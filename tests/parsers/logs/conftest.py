@@ -22,7 +22,7 @@ def parse():
             if event.kind in (Kind.REQUEST, Kind.STATUS):
                 assert any(word in event.lines[0].raw.lower() for word in logs.LIFE_TRIGGERS)
             elif event.kind not in (Kind.MESSAGE, Kind.IDENTITY) and not event.quoted:
-                opening = "".join(line.raw.lower() for line in event.lines[:4])
+                opening = "".join(line.raw.lower() for line in event.lines[:5])
                 assert event.level in ("error", "fatal") or any(word in opening for word in logs.TRIGGERS)
         return [event for event in events if identities or event.kind is not Kind.IDENTITY]
 
