@@ -29,7 +29,8 @@ jobs:
           CRASHLENS_SOURCE: git+https://HOST/OWNER/REPOSITORY.git@COMMIT
         run: python -m pip install "crashlens-forensics @ $CRASHLENS_SOURCE"
 
-      # The issue's text never passes through the shell: crashlens fetches it from the API.
+      # The issue's text never passes through the shell: crashlens fetches it from the API. It also stays
+      # out of this job's log, where the runner would take some lines for commands.
       - name: Diagnose, and answer if sure
         env:
           GH_TOKEN: ${{ github.token }}

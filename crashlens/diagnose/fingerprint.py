@@ -44,7 +44,11 @@ _NAME = (
 # What a launcher or logger puts around a message: "[pid=#]", "[repeated #x across cluster]".
 _TAGS = r"^(?:what\(\): )?(?:\[[^][]*#[^][]*\]:? )*| \[[^][]*#[^][]*\]$"
 
-_pattern = cache(re.compile)
+
+@cache
+def _pattern(text: str) -> re.Pattern[str]:
+    """Compiled on first use, since a healthy log needs none of them."""
+    return re.compile(text)
 
 
 def normalise(text: str) -> str:

@@ -1,14 +1,16 @@
 """The little that is kept of each case, so that a whole archive's summary fits in memory."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from crashlens.model.report import Origin, Report
+from crashlens.report.phrases import cut
 from crashlens.triage.case import Issue
 from crashlens.triage.dates import read_date
 from crashlens.triage.gaps import REQUEST_LINES, Gap
 
-_LONGEST_TEXT = 240
+_LONGEST_TEXT = 300
 
 
 class Finding(NamedTuple):
@@ -45,17 +47,21 @@ class Digest(NamedTuple):
         return self.issue.created or (self.finding.day if self.finding else None)
 
 
-def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[str, ...]) -> Finding:
+def condense(report: Report, identifiable: bool, gaps: list[Gap], redact: Callable[[str], str]) -> Finding:
+    def quote(text: str | None) -> str | None:
+        # Redacted first, since a secret that is cut in half is no longer recognised.
+        return cut(" ".join(redact(text).split()), _LONGEST_TEXT) if text else None
+
     environment = report.environment
     version = environment.versions.get(environment.engine or "", "")
     release = re.match(r"v?(?!0\.0\.0|0\.1\.dev)(\d{1,4}(?:\.\d{1,4}){1,2})", version)
     finding = Finding(
         report.outcome,
         version=f"{environment.engine} {release[1]}" if release else None,
-        gpu=_gpu_model(environment.gpu) if environment.gpu else None,
+        gpu=quote(_gpu_model(environment.gpu or "")),
         lacks=tuple(gap.kind for gap in gaps),
         request=tuple(gap.ask for gap in gaps[:REQUEST_LINES]),
-        unread=unread,
+        unread=tuple(redact(s.file) for s in report.skipped if s.file.startswith(("http://", "https://"))),
     )
     if (diagnosis := report.diagnosis) is None:
         return finding
@@ -65,13 +71,13 @@ def condense(report: Report, identifiable: bool, gaps: list[Gap], unread: tuple[
         category=diagnosis.category,
         signature=diagnosis.signature,
         signature_title=diagnosis.title if diagnosis.signature else None,
-        component=origin.component,
+        component=quote(origin.component),
         confidence=diagnosis.confidence,
         fingerprint=report.fingerprint,
         identifiable=identifiable,
-        origin=_cut(origin.evidence[0].text if origin.evidence else diagnosis.summary),
-        frame=_place(origin) or _place(diagnosis.detected_at or origin),
-        workaround=next(useful, None),
+        origin=quote(origin.evidence[0].text if origin.evidence else diagnosis.summary),
+        frame=quote(_place(origin) or _place(diagnosis.detected_at or origin)),
+        workaround=quote(next(useful, None)),
         day=read_date(diagnosis.time) if re.match(r"\d{4}[-/]", diagnosis.time or "") else None,
     )
 
@@ -81,18 +87,13 @@ def _gpu_model(name: str) -> str:
     model = re.search(
         r"\b(?:(?:RTX|GTX|RX) ?(?:PRO )?A?\d{4}|(?:MI|G[BH]|[ABHLPTV])\d{1,3}[AGSX]?)(?![A-Za-z\d])", name
     )
-    return model[0] if model else _cut(name.removeprefix("NVIDIA ").removeprefix("AMD "))
+    return model[0] if model else name.removeprefix("NVIDIA ").removeprefix("AMD ")
 
 
 def _place(origin: Origin) -> str | None:
     if origin.kernel:
-        return _cut(origin.kernel)
+        return origin.kernel
     for frame in origin.frames[:1]:
         file = (frame.file or "").replace("\\", "/").rpartition("/")[2]
-        return _cut(f"{frame.function} ({file})" if file else frame.function)
+        return f"{frame.function} ({file})" if file else frame.function
     return None
-
-
-def _cut(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"

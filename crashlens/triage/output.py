@@ -91,7 +91,7 @@ def _redact_names(result: Result, redactor: Redactor) -> Result:
     source = redactor.link(result.source) if is_link else redactor.text(result.source)
     if issue:
         issue = issue._replace(
-            title=issue.title and redactor.text(issue.title),
+            title=redactor.text(issue.title) if issue.title and result.error else issue.title,
             url=issue.url if is_link and source == issue.url else None,
             labels=tuple(map(redactor.text, issue.labels)),
         )

@@ -132,6 +132,7 @@ def _serve(pipe: Connection, inherited: list[Connection], settings: Settings) ->
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     for other in inherited:  # While a copy is open, the parent's death would go unnoticed.
         other.close()
+    gc.set_threshold(50_000)  # A case makes many objects and few cycles.
     with suppress(EOFError, OSError):
         while True:
             for case in pipe.recv():

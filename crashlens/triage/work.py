@@ -12,6 +12,7 @@ from crashlens.catalog.store import Catalog
 from crashlens.diagnose.examination import Examination
 from crashlens.model.errors import InputError
 from crashlens.model.report import Skipped
+from crashlens.report.redacted import redact_report, redactor_for
 from crashlens.triage.case import Case, Issue, Texts
 from crashlens.triage.deadline import Overdue, deadline
 from crashlens.triage.digest import Finding, condense
@@ -114,15 +115,15 @@ def _diagnose(case: Case, catalog: Catalog, settings: Settings) -> Result:
     listed = {skipped.file for skipped in report.skipped}
     unread = [Skipped(file=link.url, reason=f"a linked {link.kind}; not read") for link in links]
     report.skipped = [*report.skipped, *(skipped for skipped in unread if skipped.file not in listed)]
-    identifiable = is_identifiable(found, catalog)
-    if settings.redact:
-        from crashlens.report.redacted import redact_report, redactor_for
-
-        report = redact_report(report, redactor_for(found.incident))
-    urls = tuple(s.file for s in report.skipped if s.file.startswith(("http://", "https://")))
-    finding = condense(report, identifiable, gaps, urls)
-    whole = json.dumps(report.model_dump(), separators=(",", ":")) if settings.whole_reports else None
-    return Result(case.id, case.source, issue, finding, None, whole, report.redacted or 0)
+    redactor = redactor_for(found.incident) if settings.redact else None
+    if redactor and issue and issue.title:  # It may name a host that only the log gives away.
+        issue = issue._replace(title=redactor.text(issue.title))
+    whole = None
+    if settings.whole_reports:
+        shown = redact_report(report, redactor) if redactor else report
+        whole = json.dumps(shown.model_dump(), separators=(",", ":"))
+    finding = condense(report, is_identifiable(found, catalog), gaps, redactor.text if redactor else str)
+    return Result(case.id, case.source, issue, finding, None, whole, redactor.count if redactor else 0)
 
 
 def _examine_issue(case: Case, catalog: Catalog) -> Examination:
