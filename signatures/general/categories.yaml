@@ -46,7 +46,7 @@ signatures:
             - "(?i)can't (start new thread|allocate memory)|not enough memory: you tried|std::bad_alloc|pthread_create failed|thread creation failed"
             - '(^|\.)_?(Array)?MemoryError|running low on memory|Too large swap space|unable to mmap \d+ bytes'
             - '(?i)insufficient shared memory|not enough (host|CPU) memory|fork: (retry: )?Resource temporarily|^BlockingIOError: \[Errno 11\]'
-            - 'disk I/O error|database or disk is full|Not enough free disk space|Errno 105\]|Killed signal terminated program|cannot allocate \d+ bytes'
+            - 'too many file descriptors|exceeds /dev/shm|^\w+Error: Resource temporarily unavailable|disk I/O error|database or disk is full|Not enough free disk space|Errno 105\]|Killed signal terminated program|cannot allocate \d+ bytes'
     examples: {matches: ["MemoryError: Unable to allocate 12 GiB"]}
 
   - id: any-gpu-oom
@@ -58,7 +58,7 @@ signatures:
       - event:
           message:
             - '(?i)out of (device |GPU )?memory|out_of_memory|OutOfMemoryError|OutOfDeviceMemory|ErrorMemoryAllocation'
-            - 'CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|RESOURCE_EXHAUSTED|Failed to CUDA c?m?alloc'
+            - 'cudaMalloc failed|hipMalloc failed|DEVMEM Allocation failed|KV cache is full|CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|RESOURCE_EXHAUSTED|Failed to CUDA c?m?alloc'
             - '(?i)(not enough|insufficient|no available) (GPU |device |free )?memory|larger than the available KV cache|can be stored in KV cache'
     examples: {matches: ["jaxlib.xla_extension.XlaRuntimeError: RESOURCE_EXHAUSTED: Error loading program"]}
 
@@ -115,9 +115,9 @@ signatures:
     requires:
       - event:
           message:
-            - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call )?(error|failure|failed)\b'
+            - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call |frontend |backend )?(error|failure|failed)\b'
             - 'Triton Error \[|(CU|HIP)(BLAS|DNN|SOLVER|SPARSE|FFT)(LT)?_STATUS_|CUDA_ERROR_|cudaError[A-Z]|hipError[A-Z]|NVMLError'
-            - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway'
+            - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway|CUDA graphs? (must|capture)|during (CUDA )?graph capture|Native API failed|synStatus|UR_RESULT_ERROR'
             - '(?i)failed with error (code )?(invalid|too many|operation not|an? |unknown)|invalid (configuration argument|device ordinal|resource handle)|Error Internal$|call acl\w+ failed|ACL stream synchronize failed|torch_call_dispatcher.{0,200}API call failed'
     examples: {matches: ["RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"]}
 
@@ -173,7 +173,7 @@ signatures:
     requires:
       - event:
           message:
-            - '(?i)address already in use|EADDRINUSE|error while attempting to bind|Cannot assign requested address|Name or service not known|Temporary failure in name resolution'
+            - '(?i)address already in use|EADDRINUSE|error while attempting to bind|Cannot assign requested address|Name or service not known|Temporary failure in name resolution|Address family not supported|unique IP address|Failed to look up actor|node timed out during startup'
             - 'No route to host|Network is unreachable|Connection (refused|timed out|reset)|socket\.gaierror'
             - 'NCCL ([Ee]rror|WARN)|Failed, NCCL|DistNetworkError|DistStoreError|ZMQError|gloo::|gloo/transport|Gloo connect'
             - 'The (client|server) socket has (timed out|failed)|waiting for clients|Socket Timeout|Timed out initializing process group'
@@ -220,7 +220,7 @@ signatures:
             - '(?i)Unknown part type|is not a multimodal model|At most \d+ \w+\(s\) may be provided|roles must alternate|System role not supported|only named tools|tool choice requires|features not supported by xgrammar|prompt cannot be empty'
             - '(?i)\b(max_tokens|max_new_tokens|temperature|top_p|top_k|best_of|logprobs|\w+_penalty) must be|out of vocabulary|cannot identify image file|Invalid .{0,12}(image|audio|video)_url|Unable to infer channel'
             - 'jinja2\.exceptions\.TemplateError|The model `.{0,200}` does not exist'
-            - '(?i)Extra inputs are not permitted|json schema.{0,60}(unsupported|not supported|invalid)|Invalid (grammar|json.schema|regex|request)|Failed to (parse|convert) (the )?(grammar|json.schema)|only (use )?one kind of guided|does not support (the )?(Embeddings|Chat Completions|Completions|Score|Rerank|Transcriptions) API|Model does not support \w+ API|Multiple .{0,30}(is|are) (currently )?not supported|UnidentifiedImageError|binascii\.Error|Either (text|prompt)'
+            - '(?i)Extra inputs are not permitted|json schema.{0,60}(unsupported|not supported|invalid)|Invalid (grammar|json.schema|regex|request)|Failed to (parse|convert) (the )?(grammar|json.schema)|only (use )?one kind of guided|does not support (the )?(Embeddings|Chat Completions|Completions|Score|Rerank|Transcriptions) API|Model does not support \w+ API|Multiple .{0,30}(is|are) (currently )?not supported|UnidentifiedImageError|binascii\.Error|Either (text|prompt)|Cannot request more than|mistral_common\.exceptions\.Invalid|must be larger than factor|allowed-local-media-path|Got lora_request'
     examples: {matches: ["ValueError: top_p must be in (0, 1], got 3.0."]}
 
   - id: any-version-skew
@@ -283,7 +283,7 @@ signatures:
             - "KeyError: '[\\w.]+\\.(weight|bias|qweight|qzeros|scales|g_idx|\\w*_scale\\w*|w\\d+_\\w+)[\\w.]*'"
             - "'\\w+Config' object has no attribute"
             - '(?i)chat.template.{0,60}(is not set|not defined|no longer allowed)'
-            - '(?i)quantization.config|quantize_config|\bcheckpoint\b|safetensors|\bGGUF\b|sentencepiece|tiktoken|generation_config|adapter_config|max_position_embeddings|Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|Shard id|size mismatch for'
+            - '(?i)Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|size mismatch for|Weights only load failed|instantiate the backend tokenizer|Architecture \S+ (is )?not supported|(error|failed) (while )?loading (the )?model|unsupported LoRA weight|No adapter found'
     unless:
       - event: {message: "'(Model|Vllm|Cache|Parallel|Scheduler|Speculative|Lo[Rr][Aa]|Compilation)Config' object"}
     examples: {matches: ["KeyError: 'layers.3.mlp.gate.qweight'"]}
@@ -291,10 +291,27 @@ signatures:
   - id: any-compile-stack
     title: An exception while the model was compiled
     fallback: true
+    decisive: true
     category: code-defect
     requires:
       - event: {type: '^torch\._(dynamo|inductor)\.|^triton\.compiler\.'}
     examples: {matches: ["torch._inductor.exc.LoweringException: no lowering for this operator"]}
+
+  - id: any-weights-stack
+    title: The weights do not fit the model
+    fallback: true
+    decisive: true
+    category: model
+    requires:
+      - event:
+          type: '^(KeyError|AssertionError|RuntimeError|ValueError)$'
+          frame: '\A.* in (\w*load_weights|\w*weight_loader\w*|load_\w+_weight):'
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/serve/models/llama.py", line 400, in load_weights
+          AssertionError
 
   - id: any-loading-stack
     title: The model could not be loaded
@@ -308,8 +325,31 @@ signatures:
       matches:
         - |
           Traceback (most recent call last):
-            File "/opt/serve/models/llama.py", line 400, in load_weights
+            File "/opt/serve/models/llama.py", line 400, in load_model
           AssertionError
+
+  - id: any-checkpoint-wording
+    title: The model could not be loaded
+    fallback: true
+    category: model
+    requires:
+      - event:
+          message:
+            - '(?i)quantization.config|quantize_config|\bcheckpoint\b|safetensors|\bGGUF|sentencepiece|tiktoken|generation_config|adapter_config|max_position_embeddings|RoPE scaling'
+            - '(?i)(No such file|unable to open file|does not exist|not found).{0,200}(model|\.bin\b|\.json\b)|(model|weight|tokenizer)\w* (path|file|dir\w*|folder).{0,120}(not exist|not found)|Model \w+ does not support'
+    unless:
+      - event: {type: '(AttributeError|TypeError|IndexError)$', message: 'object '}
+    examples: {matches: ["ValueError: Unknown RoPE scaling type spiral"]}
+
+  - id: any-installation-wording
+    title: The installation is broken or does not fit this machine
+    fallback: true
+    category: environment
+    requires:
+      - event:
+          message:
+            - "(?i)Failed to import|WinError 12[67]|driver not found|InvalidVersion|PydanticUserError|PydanticImportError|doesn't have \\w+ built in|requires? (AVX|AMX|a GPU|an? NVIDIA)|on Python 3|Python 3\\.\\d+\\+? (is|or)|only (available|supported) on (CUDA|NVIDIA|Linux|GPU)|recompile|rebuild (it|the|with)|try reinstalling"
+    examples: {matches: ["RuntimeError: This backend requires AVX512."]}
 
   - id: any-import-stack
     title: A package failed while it was imported
@@ -355,21 +395,6 @@ signatures:
             File "/opt/sglang/srt/server_args.py", line 300, in check_server_args
           AssertionError
 
-  - id: any-option-named
-    title: The launch options were refused
-    fallback: true
-    category: configuration
-    requires:
-      - event:
-          type: '(ValueError|AssertionError|NotImplementedError|ValidationError)$'
-          message: ['\s[`"]?--[a-z]+-[a-z]', 'validation errors? for \w*(Config|Args)\b', '(?i)not (yet |currently )?(supported|compatible|implemented)|does not (currently )?support|only support|unsupported']
-      - fact: {name: phase, is: startup}
-    examples:
-      matches:
-        - |
-          INFO 03-02 10:00:00 [api_server.py:840] vLLM API server version 0.9.2
-          ValueError: The draft worker does not support this head size.
-
   - id: any-request-stack
     title: A request was refused
     fallback: true
@@ -387,6 +412,36 @@ signatures:
             File "/opt/vllm/sampling_params.py", line 300, in _verify_args
           ValueError: stop cannot contain an empty string.
 
+  - id: any-handler-refusal
+    title: A request was refused
+    fallback: true
+    category: request
+    requires:
+      - event:
+          type: '(ValueError|ValidationError|NotImplementedError)$'
+          message: '(?i)\b(invalid|must|unsupported|not (yet |currently )?support|only|cannot|should|required|at (most|least))\b'
+          frame: ' in (create_(chat_)?completion|create_embedding|_preprocess_\w+|add_request|generate_request|_tokenize_one_request|_validate_\w+|process_inputs):'
+    examples:
+      matches:
+        - |
+          Traceback (most recent call last):
+            File "/opt/serve/api.py", line 300, in create_chat_completion
+          ValueError: the first message must come from the user
+
+  - id: any-option-named
+    title: The launch options were refused
+    fallback: true
+    category: configuration
+    requires:
+      - event:
+          type: '(ValueError|AssertionError|NotImplementedError|ValidationError|RuntimeError)$'
+          message:
+            - '\s[`"]?--[a-z]+-[a-z]|validation errors? for \w*(Config|Args)\b|\b(VLLM|SGLANG|TRTLLM|TLLM)_[A-Z_]{4}|_VISIBLE_DEVICES'
+            - '(?i)^(Value|Assertion|NotImplemented)Error: .{0,200}(not (yet |currently )?(supported|compatible|implemented)|does not (currently |yet )?support|only support|unsupported|cannot (be )?(use|enable))'
+            - '(?i)(utilization|fraction|parallel.size|block.size|page.size|LoRA|speculative|quantization|max.num.\w+|max.model.len).{0,80}\b(must|requires?|should)\b'
+    examples:
+      matches: ["ValueError: The draft worker does not support this head size."]
+
   - id: any-native-abort
     title: A failed check in native code
     fallback: true
@@ -395,7 +450,7 @@ signatures:
       - event: {kind: abort}
     examples: {matches: ["terminate called after throwing an instance of 'std::logic_error'\n  what():  basic_string: construction from null"]}
 
-  - id: any-slip-while-serving
+  - id: any-slip
     title: An exception in the program's own logic
     fallback: true
     decisive: true
@@ -405,14 +460,12 @@ signatures:
           kind: exception
           message:
             - '^(IndexError|KeyError|ZeroDivisionError|AssertionError)'
-            - "^(TypeError|AttributeError): .{0,80}'NoneType'"
-            - 'values to unpack|must match the (existing )?size|shapes cannot be multiplied|is invalid for input of size|shape mismatch|could not broadcast'
+            - "^(TypeError|AttributeError): .{0,80}('NoneType'|object has no attribute)"
+            - 'values to unpack|must match the (existing )?size|shapes cannot be multiplied|is invalid for input of size|shape mismatch|could not broadcast|negative dimension|Sizes of tensors must match|to be on the same device|expected scalar type'
           frame: '.'
-      - fact: {name: phase, is: serving}
     examples:
       matches:
         - |
-          INFO:     Application startup complete.
           Traceback (most recent call last):
             File "/opt/serve/pool.py", line 30, in take
           IndexError: pop from empty list
