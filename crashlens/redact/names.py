@@ -13,7 +13,8 @@ _ORDINARY = frozenset(
     logs log test tests work workspace code src lib bin tmp opt engine scheduler prefill decode kernel error
     warning info debug config conda miniconda3 anaconda3 venv huggingface transformers flashinfer deepseek
     qwen llama str int self args the and not is to with name address port http https tcp eth0 memory serve
-    inference line pid tid string bucket
+    inference line pid tid string bucket an as at be by for from if in it of on or so that this was when flag
+    option argument value must should can does
     """.split()  # noqa: SIM905
 )
 # Where engines, libraries and models are published.

@@ -16,7 +16,7 @@ from crashlens.report.page import asset, html_text, render_page
 @cache
 def _template() -> Template:
     templates = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_visible)
-    templates.filters |= {"prose": _prose, "lines": _lines}
+    templates.filters |= {"prose": _prose, "lines": _lines, "command": _command}
     templates.tests["web_address"] = is_web_address
     return templates.from_string(asset("report.html"))
 
@@ -40,8 +40,18 @@ def _visible(value: object) -> object:
 
 
 def _prose(text: str) -> Markup:
-    """A sentence, with what stands in backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html_text(text)))
+    """A sentence, with flags and what stands in backticks set as code."""
+    code = r"`([^`]+)`|(?<![\w-])(--[a-z][\w*-]*)"
+    return Markup(re.sub(code, lambda match: f"<code>{_words(match[1] or match[2])}</code>", html_text(text)))
+
+
+def _command(command: str) -> Markup:
+    return Markup("\n".join(_words(html_text(line)) for line in command.split("\n")))
+
+
+def _words(escaped: str) -> str:
+    """Keeps a browser from breaking a line at a flag's hyphens."""
+    return re.sub(r"\S+", r'<span class="word">\g<0></span>', escaped)
 
 
 def _lines(lines: Iterable[str]) -> Markup:

@@ -78,19 +78,21 @@ def _positions(entries: list[TimelineEntry]) -> dict[int, float]:
     for entry in entries:  # One without a time follows the entry before it.
         last = last if entry.offset is None else entry.offset
         times.append(last)
-    order = sorted(range(len(entries)), key=times.__getitem__)
+    later = [
+        time for time, entry in zip(times, entries, strict=True) if entry.role in ("detection", "symptom")
+    ]
+    early = {i for i, entry in enumerate(entries) if entry.role == "origin" and entry.offset is None}
+    for index in early:  # A dump has no time, but what it shows came before what followed from it.
+        times[index] = min([times[index], *later])
+    order = sorted(
+        range(len(entries)), key=lambda i: (times[i], i not in early and entries[i].role not in _ROLES[:2])
+    )
     steps: dict[int, float] = {}
-    taken: set[str] = set()  # the lanes that have a mark at this step
     x = 0.0
     for before, index in zip([order[0], *order], order, strict=False):
-        entry = entries[index]
         step = math.log1p(times[index] - times[before])
-        if entry.role != entries[before].role or lane_name(entry) in taken:
-            step = max(step, 1.0)
-        if step >= 0.5:
-            taken.clear()
-        taken.add(lane_name(entry))
-        steps[index] = x = x + step
+        x += step if entries[index].role == entries[before].role else max(step, 1.0)
+        steps[index] = x
     return {index: round(100 * step / x, 2) if x else 50.0 for index, step in steps.items()}
 
 

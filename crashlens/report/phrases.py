@@ -129,7 +129,10 @@ def symbol(name: str, length: int = 56) -> str:
 
 def main_frame(frames: Sequence[Frame]) -> Frame:
     """The one to show where there is room for one: the innermost that is not Python's or PyTorch's own."""
-    library = r"(?:^|/)(?:torch|triton)/|/python3[\d.]*/(?!.*-packages/)|^<frozen|(?:^|/)lib(?:c|c10\w*|pthread)[.-]"
+    library = (
+        r"(?:^|/)(?:torch|triton)/|/python3[\d.]*/(?!.*-packages/)|^<frozen"
+        r"|(?:^|/)lib(?:c|c10\w*|pthread)[.-]"
+    )
     return next((f for f in frames[:12] if f.file and not re.search(library, f.file[-300:])), frames[0])
 
 
@@ -262,32 +265,6 @@ def group_table(groups: Sequence[RankGroup]) -> Table:
     ]
     used = [i for i in range(len(headings)) if i == 0 or any(row[i] for row in rows)]
     return Table([headings[i] for i in used], [[row[i] for i in used] for row in rows])
-
-
-def command_lines(command: str, width: int) -> list[str]:
-    """Broken only between words, with a backslash, so that it pastes as the command it is."""
-    from crashlens.redact.shell import words
-
-    lines, position, comment = [""], 0, False
-    found = words(command)
-    for index, match in enumerate(found):
-        word, between = match[0], command[position : match.start()]
-        position = match.end()
-        # A flag and its value move to the next line together.
-        following = found[index + 1][0] if word.startswith("-") and index + 1 < len(found) else "-"
-        needed = len(word) + (0 if following.startswith("-") else len(following) + 1)
-        if not lines[-1]:
-            lines[-1] = word
-        elif re.search(r"(?<!\\)\n", between):
-            lines.append(word)
-            comment = False
-        elif len(lines[-1]) + needed + 3 <= width or comment or word.startswith("#"):
-            lines[-1] += f" {word}"
-        else:
-            lines[-1] += " \\"
-            lines.append(f"  {word}")
-        comment |= word.startswith("#")
-    return lines
 
 
 def read(report: Report) -> str:

@@ -4,8 +4,8 @@ import os
 import re
 from typing import IO
 
+from crashlens.report.command import command_lines
 from crashlens.report.escape import terminal_text
-from crashlens.report.phrases import command_lines
 
 _INDENT = 12
 _GLUE = "\0"  # stands for a space at which no line may break; cleaned text never holds one

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from crashlens.model.report import Evidence, Note, Origin, Report, Symptom
 from crashlens.report import phrases
+from crashlens.report.command import command_lines
 from crashlens.report.escape import (
     markdown_code,
     markdown_fence,
@@ -245,7 +246,7 @@ class Sections:
         if len(command) > 4 * self._budget.characters:  # Half a command must not be pasted.
             self._left_out.append(name)
             return []
-        return [opening, markdown_fence("\n".join(phrases.command_lines(command, 100)), "shell")]
+        return [opening, markdown_fence("\n".join(command_lines(command, 100)), "shell")]
 
     def _notes(self, notes: Sequence[Note]) -> list[str]:
         return [self._cited(note.text, note) for note in self._first(notes, "note")]

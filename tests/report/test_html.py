@@ -52,6 +52,7 @@ def test_each_of_64_ranks_has_a_lane_and_marks_lead_to_excerpts(show, hang):
 def test_marks_stand_in_order_of_time_and_do_not_cover_each_other(show, hang):
     report = hang()
     report.timeline += [report.timeline[3].model_copy(update={"offset": None, "time": None})] * 3
+    report.timeline.append(report.timeline.pop(2).model_copy(update={"offset": None}))  # a dump, read last
     page = show(report)
     start, origin, symptom = (
         page.locator(f"a.mark.{role}").first.bounding_box()["x"] for role in ("start", "origin", "symptom")
@@ -89,6 +90,7 @@ def test_log_text_stays_text(show, filled, hostile):
     page = show(filled(hostile))
     assert page.locator("script, img, b, [onerror], a:not([href^='#'])").count() == 0
     assert page.locator("pre.quote").first.inner_text() == hostile.replace("\u202e", "\\u202e")
+    assert page.locator("pre.command").first.inner_text() == hostile.replace("\u202e", "\\u202e")
     assert "\u202e" not in page.content()
 
 
