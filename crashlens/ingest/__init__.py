@@ -1,1 +1,1 @@
-"""Internal. Paths to windows of lines."""
+"""Internal. From paths to windows of lines: walk, unpack, decode, unwrap, skim, repair."""

@@ -1,102 +1,73 @@
 """From paths to documents: the entry points of reading."""
 
-import gzip
-import io
-import json
 import os
-import re
 import sys
-import tarfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 
-import zstandard
-
-from crashlens.ingest.text import is_written, make_window, process_from_name
-from crashlens.model.documents import Blob, Document, FileRead, Record, Skip, Triggers
-from crashlens.model.errors import InputError
+from crashlens.ingest import limits
+from crashlens.ingest.content import Budget, Source, read_content
+from crashlens.ingest.lines import LineReader
+from crashlens.ingest.stream import Damaged, Stream, cause
+from crashlens.ingest.walk import STDIN, Found, find_files, printable
+from crashlens.model.documents import Document, Triggers
 
 Progress = Callable[[int, int | None], None]
-
-_CRI = re.compile(r"(\d{4}-\d\d-\d\dT\S+) (stdout|stderr) ([FP])(?: |$)")
 
 
 def read_paths(
     paths: Iterable[str], triggers: Triggers, progress: Progress | None = None
 ) -> Iterator[Document]:
-    for path in paths:
-        if path == "-":
-            yield from _read("stdin", sys.stdin.buffer.read())
-        elif os.path.isdir(path):
-            found = [os.path.join(top, name) for top, _, names in os.walk(path) for name in names]
-            for file in sorted(found, key=_order):
-                with open(file, "rb") as stream:
-                    yield from _read(os.path.relpath(file, path), stream.read())
-        elif os.path.exists(path):
-            with open(path, "rb") as stream:
-                yield from _read(os.path.basename(path), stream.read())
-        else:
-            raise InputError(f"{path}: no such file or folder")
+    """Files, folders, archives and `-`. What cannot be read gives a Skip; a lone missing path, InputError."""
+    files, skips = find_files(list(paths))
+    yield from skips
+    total = None if any(file.size is None for file in files) else sum(file.size or 0 for file in files)
+    lines, budget = LineReader(triggers), Budget(files=len(files))
+    done = 0
+
+    def counted(pieces: Iterable[bytes]) -> Iterator[bytes]:
+        for piece in pieces:
+            budget.packed += len(piece)
+            if progress:
+                progress(done + budget.packed, total)
+            yield piece
+
+    for file in files:
+        budget.packed = budget.unpacked = 0
+        path = None if file.size is None else file.path
+        with closing(_pieces(file)) as pieces:
+            stream = Stream(counted(pieces))
+            yield from read_content(Source(file.name, file.log, stream, lines, budget, path, file.size))
+        done += file.size or budget.packed
+        if progress:
+            progress(done, total)
 
 
 def read_text(name: str, text: str, triggers: Triggers) -> Iterator[Document]:
-    return _read(name, text.encode("utf-8", "replace"))
+    """A text in memory, read as the file that would hold it."""
+    name = printable(name)
+    stream = Stream([text.encode(errors="replace")])
+    return read_content(Source(name, name, stream, LineReader(triggers), Budget()))
 
 
-def _order(name: str) -> tuple[str, int]:
-    match = re.fullmatch(r"(.*\.log)\.(\d+)(\.gz)?", name)
-    return (match[1], -int(match[2])) if match else (name, 0)
-
-
-def _read(name: str, data: bytes) -> Iterator[Document]:
-    process = process_from_name(name)
-    if data.startswith(b"\x1f\x8b"):
-        yield from _read(name, gzip.decompress(data))
-    elif data.startswith(b"\x28\xb5\x2f\xfd"):
-        yield from _read(name, zstandard.ZstdDecompressor().stream_reader(data).read())
-    elif data[257:262] == b"ustar":
-        with tarfile.open(fileobj=io.BytesIO(data)) as archive:
-            for member in archive:
-                if content := archive.extractfile(member):
-                    yield from _read(f"{name}!/{member.name}", content.read())
-    elif data.startswith(b"\x7fELF"):
-        yield Blob(name, "core", data[:4096], process, None, lambda: io.BytesIO(data))
-        yield FileRead(name, None, "core", process)
-    elif data.startswith(b"\x80"):
-        yield Blob(name, "pickle", data, process)
-        yield FileRead(name, None, "pickle", process)
-    elif b"\0" in data[:512]:
-        yield Skip(name, "binary file")
-    else:
-        text = data.decode("utf-8-sig", "replace")
-        try:
-            value = json.loads(text)
-        except ValueError:
-            value = None
-        if isinstance(value, dict | list):
-            yield Blob(name, "json", data, process)
-            yield FileRead(name, None, "json", process)
-            return
-        if isinstance(value, str):
-            text = value
-            records = [Record(1, line.rstrip("\r")) for line in text.split("\n")]
-        else:
-            records = list(_records(text))
-        written = is_written(name, text[:65536])
-        yield make_window(name, records, log=_order(name)[0], process=process, written=written)
-        yield FileRead(name, len(records), "text", process)
-
-
-def _records(text: str) -> Iterator[Record]:
-    partial = ""
-    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
-        line = line.rstrip("\r")
-        if line.startswith('{"log":'):
-            entry = json.loads(line)
-            yield Record(number, entry["log"].rstrip("\r\n"), entry.get("time"))
-        elif match := _CRI.match(line):
-            partial += line[match.end() :]
-            if match[3] == "F":
-                yield Record(number, partial, match[1])
-                partial = ""
-        else:
-            yield Record(number, line)
+def _pieces(file: Found) -> Generator[bytes, None, None]:
+    if file.path == STDIN:
+        if sys.stdin is None:
+            raise Damaged("standard input is closed")
+        yield from iter(lambda: sys.stdin.buffer.read(limits.BLOCK), b"")
+        return
+    # A file may have been replaced by a pipe since it was found, and one in /proc may wait for ever.
+    flags = os.O_RDONLY | os.O_NOCTTY | (0 if file.size is None else os.O_NONBLOCK)
+    try:
+        descriptor = os.open(file.path, flags)
+    except OSError as error:
+        raise Damaged(cause(error)) from None
+    try:
+        # A log that is still growing is read as far as it went when it was opened. /proc tells no size.
+        left = os.fstat(descriptor).st_size if file.size is not None else 0
+        left = left or (sys.maxsize if file.size is None else limits.WHOLE_BLOB)
+        while left and (piece := os.read(descriptor, min(left, limits.BLOCK))):
+            left -= len(piece)
+            yield piece
+    finally:
+        os.close(descriptor)
