@@ -66,7 +66,7 @@ def next_steps(members: list[Member], finding: Finding | None, absent: list[int]
             yield f"Find the branch or the input that only {names(suspects)} took before that call."
             return
         if suspects:
-            yield f"Add the log of {names(suspects)}, and the kernel log (`dmesg -T`) of that node."
+            yield f"Add the log of {names(suspects)}, and `dmesg -T` from the same host."
         yield "Next time, run `crashlens collect --gpu` on every node before the time-out ends the job."
     elif absent and not suspects:
         yield f"Add dumps of {ranks(absent)}: run `crashlens collect` on every node while the server hangs."

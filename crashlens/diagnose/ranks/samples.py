@@ -71,16 +71,18 @@ def _by_kernel(members: list[Member]) -> Finding | None:
     ]
     odd = behind or odd
     first = odd[0]
+    # A server that still ran would not show several ranks at one grid, since each attach takes seconds.
+    still = len(waiting) > 1 and len({member.grid for member in waiting}) == 1 or first.repeated
     theirs = next((shorten(member.kernel_name) for member in others if member.kernel_name), None)
     rest = f"the others run {theirs}" if theirs else "the others run no kernel"
     if first.kernel_name is None:
         reason = sentence(f"{names(odd)} {agree('runs no kernel', len(odd))}, while {rest}")
-        agreed = bool(waiting) and first.state not in (None, "gpu")
+        agreed = bool(waiting) and still and first.state not in (None, "gpu")
         return Finding(odd, "no kernel", whereabouts(first), reason, "high" if agreed else "medium")
     kernel = shorten(first.kernel_name)
     at = f" at grid {first.grid}, while {rest} at grid {least}" if behind else f", while {rest}"
     reason = sentence(f"{names(odd)} {agree('runs', len(odd))} {kernel}{at}")
-    sure = bool(behind and waiting) and not first.kernel_waits()
+    sure = bool(behind and waiting) and still and not first.kernel_waits()
     state = "behind" if behind else "in another kernel"
     predicate = f"is {'behind, in' if behind else 'stuck in'} the kernel {kernel}"
     return Finding(odd, state, predicate, reason, "high" if sure else "medium", not first.kernel_waits())

@@ -76,7 +76,7 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
         stall.confidence = "high" if agreeing else finding.confidence
         stall.reasons = [remarks.note_at(found.reason, place) for found in (finding, *agreeing)]
         stall.notes += remarks.on_the_suspect(lead, others)
-    stall.reasons += _on_sampling(members, suspects or members, state)
+    stall.reasons += _on_sampling(members, suspects or members, stall)
     stall.notes += remarks.on_gaps(members, events, absent)
     if state in ("stuck", "unclear"):
         stall.next_steps += remarks.next_steps(members, finding, absent)
@@ -188,7 +188,8 @@ def _predicate(member: Member) -> str:
     return f"waits in {position_of(report_of(member)) or 'a collective'}"
 
 
-def _on_sampling(members: list[Member], judged: list[Member], state: State) -> list[Note]:
+def _on_sampling(members: list[Member], judged: list[Member], stall: Stall) -> list[Note]:
+    state = stall.state
     sampled = [member for member in judged if member.sample or member.kernel]
     if state == "slow":
         moved = [member for member in members if member.moved]
@@ -201,6 +202,6 @@ def _on_sampling(members: list[Member], judged: list[Member], state: State) -> l
         return [Note(text=f"Two samples of {names(sampled)} show the same place.")]
     if any(member.timed for member in sampled):
         return [Note(text="The stacks were dumped when a time limit ran out.")]
-    if all(member.kernel and member.kernel.data.get("core") for member in sampled):
+    if stall.confidence == "high":
         return []
     return [Note(text="There is one sample of each process, and one sample cannot tell stuck from slow.")]

@@ -21,7 +21,6 @@ _COUNTERS = re.compile(
 _WORK = re.compile(r"(?:at work|at NCCL work|work sequence id): (\d{1,18})")
 _GROUP = re.compile(r"\[PG (?:ID )?(\d+) ?(?:PG GUID (\w{1,64}))?(\([^()]{0,80}\))? ?Rank (\d{1,6})\]")
 _GLOO_TIMEOUT = re.compile(r"Timed out waiting \d+ms for (?:recv|send) operation")
-_GLOBAL_RANK = re.compile(r"\[rank(\d{1,6})\]:")
 _RANK = re.compile(r"\[Rank (\d{1,6})\]")
 # What a rank says of its peer, after "but", can be garbage. Only the half about itself is read.
 _MISMATCH = re.compile(
@@ -71,8 +70,6 @@ def _watchdog(window: Window, line: Line) -> Event | None:
         return None
     # The bracketed rank counts within the group, so it is the global one only in the default group.
     process = line.process
-    if tagged := _GLOBAL_RANK.search(line.raw):
-        process = process._replace(rank=int(tagged[1]))
     if group := _GROUP.search(line.raw):
         data |= {"group": group[2] or group[1], "group_rank": int(group[4])}
         if process.rank is None and data["group"] == "0":

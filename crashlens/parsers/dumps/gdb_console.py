@@ -1,6 +1,7 @@
 """The lines that gdb and cuda-gdb print on their console."""
 
 import re
+from dataclasses import replace
 
 from crashlens.model.documents import Line
 from crashlens.model.events import Frame
@@ -53,7 +54,8 @@ def read_line(session: Session, text: str, line: Line) -> bool:
     if match := _THREAD.match(text):
         session.backtraces.append(Backtrace(int(match[1]), int(match[2]), match[3]))
     elif match := _KERNEL.match(text):
-        session.add_kernel(Kernel(match[4], int(match[3]), int(match[2]), line, bool(match[1])))
+        shown = replace(line, text=match[4])  # The row's masks and shapes say nothing to a reader.
+        session.add_kernel(Kernel(match[4], int(match[3]), int(match[2]), shown, bool(match[1])))
     elif text == "No CUDA kernels.":
         session.no_kernels = line
     elif match := _FOCUS.match(text):

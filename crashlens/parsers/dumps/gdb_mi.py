@@ -70,7 +70,7 @@ class Reader:
         if (grid := integer(mapping(payload.get("CudaFocus")).get("grid"))) is not None:
             session.focus_grid = grid
         if name := string(payload.get("exception_name")):
-            session.exception = (name, replace(line, text=f'exception_name="{name}"'))
+            session.exception = (name, replace(line, text=name))
             session.trigger = string(payload.get("function")) or None
         if name := string(payload.get("signal-name")):
             meaning = string(payload.get("signal-meaning"))

@@ -91,6 +91,7 @@ class Session:
                 kernel=kernel.name,
                 frames=tuple(self.device_frames),
                 data=data | {"grid": kernel.grid, "device": kernel.device, "others": tuple(others)},
+                lines=self.lines,
             )
         elif self.failure and (self.no_kernels or not self.backtraces):
             yield event_at(Kind.IDENTITY, file, self.failure, type="failed-dump", process=process)
