@@ -58,6 +58,8 @@ def strip_markup(texts: list[str]) -> list[Block | None]:
             block = None if block else Block(index, "")
         elif text[:1] in "*`" and (mark := _WRAPPED_OUTPUT.match(text)):
             text = text[mark.end() :].removesuffix(mark[0])
+        if "File “" in text:  # A forum curled the quotes.
+            text = text.replace("“", '"').replace("”", '"')
         if "**" in text and (bold := _BOLD_EXCEPTION.search(text)):
             text = text[: bold.start()] + text[bold.end() :].replace("**", "", 1)
         texts[index] = text

@@ -57,6 +57,8 @@ _SHAPES = (
         rf"| - [\d:]{{7,9}} -)?(?: |$)",
     ),
     _Shape("[", rf"\[(?=.{{19,29}}Z\]){_STAMP}\](?: |$)", own=False, needs="Z]"),  # Buildkite
+    _Shape(_DIGITS + "[", rf"\[?{_CLOCK}\]? (?:- |\| )?\[?{_LEVEL}\]?:? +(?:- |\| )?"),  # a time with no date
+    _Shape("t", rf'time="{_STAMP}" level=(?P<level>debug|info|warn|warning|error|fatal) ', needs="time="),
     _Shape("[", r"\[rank(?P<rank>\d{1,6})\]:? ?", needs="[rank"),
     _Shape("[", rf"\[{_STAMP}(?: {_AXES}| {_SOURCE} {_LEVEL}|: {_WORDS}/[\w-]{{1,40}})?\](?: |$|(?=\[))"),
     # c10, whose fraction of a second is not the wall clock's; glog and torch's Python logger; Ray's C++.
@@ -115,7 +117,7 @@ _FIELDS = (
     _Shape(
         _ALNUM + "[/_",
         rf"(?:(?:\d{{1,9}} )?\[{_SOURCE}\]:?|\[(?:MainThread|[a-z_]+\.[a-z_][\w.]{{1,80}})\]:?"
-        rf"|[\w./]{{1,160}}\.py(?::\d{{1,6}}"
+        rf"|(?<!\d\] )[\w./]{{1,160}}\.py(?::\d{{1,6}}"
         r"(?::|\]| --?)|\[\d{1,6}\]:)|[\w.]{1,80}:[\w<>]{1,60}:\d{1,6} -|\w{1,40}(?:::\w{1,40}){1,6}:"
         r"(?: [\w/.-]{1,160}\.rs:\d{1,6}:)?)(?: |$)",
     ),
@@ -149,7 +151,7 @@ def _rules(first: str, fields: bool, tags: Tags) -> tuple[_Rule, ...]:
 
 # Most lines of prose and of tracebacks fail this, which spares them the shapes.
 _MAY_START = re.compile(
-    r"[\[(\d]|[A-Z](?:[A-Z]{3}|\d{4}|[a-z]{2} [ \d]?\d )|[\w.-]{1,80}+(?::\d| (?:pid|rank)=)"
+    r"[\[(\d]|time=|[A-Z](?:[A-Z]{3}|\d{4}|[a-z]{2} [ \d]?\d )|[\w.-]{1,80}+(?::\d| (?:pid|rank)=)"
 )
 _INDENTED = re.compile(
     r" {1,16}(?=[A-Z]{4,8} \d\d-\d\d |\[rank\d|\(\w{0,60} ?(?:rank=\d+ )?pid=|\[?\d{4}-\d\d-\d\d[ T]\d"

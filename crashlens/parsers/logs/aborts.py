@@ -12,7 +12,8 @@ _ASSERT = re.compile(r"[^\n]{0,400}?:\d{1,9}: (?>.{0,2000}?Assertion [`'‘]).{0
 _HEAP = re.compile(
     r"\s*(?:(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): [a-z]|double free or corruption"
     r"|corrupted (?:size vs|double-linked)|\*\*\* (?:stack smashing|buffer overflow) detected"
-    r"|pure virtual method called|LLVM ERROR: |Fatal glibc error)"
+    r"|pure virtual method called|LLVM ERROR: |Fatal glibc error|Assertion failed: "
+    r"|(?:\S{1,200}:\d+: )?GGML_ASSERT)"
 )
 _PANIC = r"thread '[^']{0,200}'(?: \(\d+\))? panicked at "
 

@@ -25,6 +25,7 @@ _OPENS_AS_ERROR = re.compile(
     r"|(?:Error|Exception) (?:in|while|when|during|executing|occurred|response|code:|from|loading) "
     r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) (?!collect$)[a-z]|FAILED \S+::"
     r"|curl: \(\d+\) |ninja: build stopped"
+    r"|docker: Error |(?:< )?HTTP/[\d.]{1,3} 5\d\d |Internal Server Error$"
     r"|g?make(?:\[\d+\])?: \*\*\* |E {3,}\S|\[(?:ERROR|Error|FATAL)\])"
 )
 # `file:1:2: error: x`, `prog: error: x`, `nvcc fatal   : x`, `sh: x: command not found`
@@ -32,6 +33,7 @@ _TOOL_ERROR = re.compile(
     r"(?:^\s*[\w.+-]{1,40}|:|\)) (?:fatal error|internal compiler error|catastrophic error|error|fatal)"
     r"(?: [A-Z]{1,4}\d{3,5}| #\d+(?:-D)?)? {0,4}: "
     r"|: (?:command not found|No such file or directory|Permission denied|No space left on device"
+    r"|Resource temporarily unavailable|Too many open files|Address already in use"
     r"|Cannot allocate memory|Connection refused)\.?$|: error while loading shared|` not found \(required by"
 )
 _HTTP_BODY = re.compile(

@@ -4,10 +4,20 @@ import re
 
 from crashlens.model.documents import Line, Process
 from crashlens.model.events import Event, Kind
-from crashlens.parsers.logs.page import LONGEST_TEXT, Page
+from crashlens.parsers.logs.page import Page
 from crashlens.parsers.logs.signals import DESCRIPTIONS, SIGNAL_NAMES
 
-_WORDS = "|".join(DESCRIPTIONS)
+# Shells translate these words, and zsh has its own.
+_SIGNALS = DESCRIPTIONS | {
+    "Illegal hardware instruction": "SIGILL",
+    "段错误": "SIGSEGV",
+    "已杀死": "SIGKILL",
+    "非法指令": "SIGILL",
+    "总线错误": "SIGBUS",
+    "已放弃": "SIGABRT",
+    "已中止": "SIGABRT",
+}
+_WORDS = "|".join(_SIGNALS)
 _PID = r"(?P<pid>\d{1,9})"
 _RANK = r"(?P<rank>\d{1,6})"
 _CODE = r"(?P<code>-?\d{1,5})\b"
@@ -38,7 +48,7 @@ _REPORTS = (
     (
         "",
         rf"^\s*(?:(?:\S{{1,300}}: line \d+:|\[\d+\][+-]?|zsh:) +(?:{_PID} +)?(?P<words>(?i:{_WORDS}))(?: |$)"
-        rf"|(?P<words2>{_WORDS})(?: +\(core dumped\)|$|  ))",
+        rf"|(?P<words2>{_WORDS})(?: *[(（](?:core dumped|核心已转储)|$|  ))",
     ),
     # SGLang passes on the raw status of waitpid.
     ("unexpectedly failed", rf"failed with (?:an exit code |exitcode=)(?P<status>\d{{1,5}})\. pid={_PID}"),
@@ -140,7 +150,7 @@ def _fill(event: Event, line: Line, told: dict[str, str]) -> None:
         if code == -1:  # a program's own `exit(-1)`, far more often than a hang-up
             number = 0
     words = told.get("words", "").capitalize()
-    event.type = told.get("name") or DESCRIPTIONS.get(words) or SIGNAL_NAMES.get(number, "")
+    event.type = told.get("name") or _SIGNALS.get(words) or SIGNAL_NAMES.get(number, "")
 
 
 def _read_table(page: Page, index: int) -> None:
@@ -180,5 +190,3 @@ def complete(page: Page) -> None:
             dead = event
         elif dead is not None and event.text.startswith("Exit code: "):
             event.process, dead = dead.process, None
-            # Quoted alone, these few words would not show which line is meant.
-            event.message, event.text = event.text, event.lines[0].raw.strip()[:LONGEST_TEXT]

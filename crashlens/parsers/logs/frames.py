@@ -25,8 +25,8 @@ _LISTING = re.compile(
 _NAME = r"(?:[\w<>/]{1,80}\.){0,12}"
 _CERTAIN = re.compile(
     rf"({_NAME}(?:\w{{0,80}}(?:Error|Exception|ExceptionGroup|RemoteTraceback)|KeyboardInterrupt|SystemExit)"
-    r"(?:\([\w.()]{1,120}\))?|(?:\w{1,40}\.){1,6}(?:exc|errors?|exceptions?)\.[A-Z]\w{1,80})(?:: |:$|$"
-    r"| \[repeated )"
+    r"(?:\([\w.()]{1,120}\))?|(?:\w{1,40}\.){1,6}(?:exc|errors?|exceptions?)\.[A-Z]\w{1,80})"
+    r"(?: ?: |：|:$|$| \[repeated )"
 )
 _POSSIBLE = re.compile(
     rf"({_NAME}_?[A-Z]\w{{1,80}}|(?:\w{{1,80}}\.){{1,12}}\w{{0,20}}(?:error|timeout))(?:: |:$|$)"

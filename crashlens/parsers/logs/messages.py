@@ -5,25 +5,33 @@ import re
 from crashlens.parsers.logs.frames import CHAINED, HEADING, exception_type, starts_frame, without_margin
 from crashlens.parsers.logs.native import is_native_trace
 from crashlens.parsers.logs.page import Page
+from crashlens.parsers.logs.triggers import has_trigger
 
 # What libraries append to their errors. It continues a message even after a blank line.
 HINT = re.compile(
     r"\s*(?:CUDA kernel errors might|HIP kernel errors might|For debugging consider|Compile with `TORCH_USE_"
     r"|Search for `(?:cuda|hip)Error|Device-side assertion|Last error:|nccl[A-Z]\w+(?:Error|Usage|Argument): "
-    r"|Set TORCH(?:_LOGS|DYNAMO)|You can suppress this exception|For further information visit)"
+    r"|Set TORCH(?:_LOGS|DYNAMO)|You can suppress this exception|For further information visit"
+    r"|E[A-Z0-9]\d{4}: )"  # Ascend's codes
 )
 _ANOTHER_RECORD = re.compile(
-    r"\s*(?:Fatal Python error|terminate called|what\(\):|!!!!!!! |\*\*\* |Process [\w:-]{1,80}:$"
-    r"|Exception (?:in|ignored) "
+    r"\s*(?:"
+    # the interpreter
+    r"Fatal Python error|(?:Current t|T)hread 0x|Timeout \(\d|Extension modules:|Task exception was"
+    r"|Process [\w:-]{1,80}:$|Exception (?:in|ignored) |-- Process \d+ terminated|\"\"\"$"
+    # native code, warnings and device asserts
+    r"|terminate called|what\(\):|!!!!!!! |\*\*\* |Memory access fault"
+    r"|\S{1,300}:\d+: (?:\w*Warning: |.{0,300}block: \[)"
+    # shells, their prompts and launchers
     r"|(?:Killed|Terminated|Aborted|Segmentation fault|Bus error|Illegal instruction)(?:$| +\(core)"
-    r"|\S{1,300}: line \d+: |\S{1,300}:\d+: (?:\w*Warning: |.{0,300}block: \[)|(?:Current t|T)hread 0x"
-    r"|Timeout \(\d"
-    r"|(?:srun|slurmstepd|mpirun|make)\b|[=-]{20,}$|\+[-+]{8}|\"\"\"$|\[\d{4}-\d\d|Task exception was"
-    r"|Memory access fault"
-    r"|(?:\(\S{1,40}\) )?(?:\S{1,60}@\S{1,200} ?)?[$#] |\^C|-- Process \d+ terminated|\[end of output\]"
-    r"|Extension modules:"
-    r"|(?:ERROR|error|FAILED)[: ]|\S{1,80} exited with code )"
+    r"|段错误|已杀死"
+    r"|\S{1,300}: line \d+: |(?:\(\S{1,40}\) )?(?:\S{1,60}@\S{1,200} ?)?[$#] |\^C"
+    r"|(?:srun|slurmstepd|mpirun|make)\b|\S{1,80} exited with code "
+    # rules, stamps and build tools
+    r"|[=-]{20,}$|\+[-+]{8}|\[\d{4}-\d\d|\[end of output\]|(?:ERROR|error|FAILED)[: ]"
+    r")"
 )
+_WORDY = ("huggingface_hub.", "ray.exceptions.OutOfMemory")  # Their messages run to paragraphs.
 _MOST_LINES = 60
 
 
@@ -40,17 +48,33 @@ def continuation(page: Page, index: int, text: str) -> list[int]:
     previous = index
     # A first line that ends in a colon promises more, perhaps after a blank line.
     open_ended = text.endswith(":")
+    quoting = open_ended and ": " in text
+    paragraphs = text.startswith(_WORDY)
     for current in page.following(index):
         line = page.lines[current]
         body = without_margin(line.text).strip()
         if not body or body == "E":  # a blank line behind a margin
+            previous = current
             continue
         if not HINT.match(body):
-            if len(indexes) >= _MOST_LINES or starts_record(body) or starts_frame(line.text):
+            # A message that quotes a subprocess's output holds its warnings too.
+            warning = quoting and "Warning: " in body
+            if (
+                len(indexes) >= _MOST_LINES
+                or (starts_record(body) and not warning)
+                or starts_frame(line.text)
+            ):
                 break
-            if page.gap(previous, current) and not (open_ended and current - previous < 4):
+            paragraph = paragraphs and current - previous == 2 and not page.lines[current - 1].text
+            if page.gap(previous, current) and not (paragraph or (open_ended and current - previous < 4)):
                 break
             if line.stamp and page.head(current) != head and not _same_source(page.head(current), head):
+                break
+            # Where nothing marks a record's end, a routine line that is known by itself starts a new one.
+            loose = not (
+                line.level or text.endswith(":") or open_ended or line.text.startswith((" ", "\t", "E "))
+            )
+            if loose and (' HTTP/1.1" ' in body or page.wanted(body)) and not has_trigger(body):
                 break
             if exception_type(body) or ("ray::" in page.lines[previous].text and body[0] in "^~"):
                 break

@@ -202,7 +202,7 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
         skipped, start = [start], _next(page, start)
     elif ending.endswith(":") and start - last < 4 and exception_type(opening) and ": " in opening:
         within = "message"  # torch.compile quotes the error that it wraps.
-    elif not (HEADING in opening and (ending.endswith(":") or "Original Traceback" in opening)):
+    elif not (HEADING in opening and (_promises(event, ending) or "Original Traceback" in opening)):
         return
     if start is None or not (within == "ray" or _starts(page.lines[start].text)):
         return
@@ -219,6 +219,11 @@ def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> Non
         for member in inner.chain():
             member.process = process._replace(task=member.process.task)
     event.cause, event.link = inner, "cause" if within == "message" else "remote"
+
+
+def _promises(event: Event, ending: str) -> bool:
+    """Whether a message that ends so leads into a traceback, perhaps after a subprocess's warnings."""
+    return ending.endswith(":") or (event.text.endswith(":") and "Warning: " in event.message)
 
 
 def _read_members(page: Page, group: Event, indexes: list[int], depth: int) -> None:

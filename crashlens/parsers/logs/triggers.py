@@ -27,12 +27,14 @@ TRIGGERS = frozenset(
         # devices and transports
         *("access fault", "hw exception", "nccl warn", "non-zero status"),
         # exits
+        *("段错误", "已杀死", "非法指令", "核心已转储", "illegal hardware"),
         *("exit", "killed", "terminated", " died", " is dead", "return code", "returncode"),
         # other error forms
         *("fail", "cannot ", "can't ", "could not ", "couldn't ", "unable to ", "not found", "no such file"),
         *("permission denied", "no space left", "no module named", "has no attribute", "undefined symbol"),
         *("undefined reference", "out of memory", "build stopped", "curl: (", "unexpected keyword"),
         *("multiple values for", "positional argument", "connection refused"),
+        *("temporarily unavailable", "too many open files", "already in use"),
         # identities
         *("world_size=", "world size", "init complete", "started rank", ", pid "),
     }

@@ -10,6 +10,8 @@ from crashlens.model.events import Kind
     ("text", "process", "name", "code"),
     [
         ("Segmentation fault (core dumped)", P(), "SIGSEGV", None),
+        ("段错误 (核心已转储)", P(), "SIGSEGV", None),
+        ("mpirun noticed that process rank 1 with PID 7 on node n1 exited on\nsignal 9 (Killed).", P("n1", 7, 1), "SIGKILL", None),
         ("Killed", P(), "SIGKILL", None),
         ("[1]+  Killed                  python serve.py", P(), "SIGKILL", None),
         ("[1]    4242 segmentation fault (core dumped)  python serve.py", P(pid=4242), "SIGSEGV", None),

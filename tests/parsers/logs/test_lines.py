@@ -23,6 +23,10 @@ from crashlens.model.events import Kind
         '{"object":"error","message":"too long","code":400}',
         "n:1:2 [0] init.cc:904 NCCL WARN Duplicate GPU detected",
         "Failed: Cuda error a.cuh:164 'invalid argument'",
+        "libgomp: Thread creation failed: Resource temporarily unavailable",
+        "docker: Error response from daemon: could not select device driver",
+        "10:00:00 [ERROR] Anything at all",
+        'time="2026-01-01T00:00:00Z" level=error msg="Anything at all"',
         "EZ9999: Inner Error!",
     ],
 )

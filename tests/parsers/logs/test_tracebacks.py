@@ -204,3 +204,15 @@ def test_a_traceback_in_a_repr(parse, python):
 
 def test_taken_lines_are_skipped(parse):
     assert [event.line for event in parse("KeyError: 1\nKeyError: 2", taken=[0])] == [2]
+
+
+def test_a_subprocesss_traceback_after_its_warnings(parse):
+    warning = "/lib/runpy.py:126: RuntimeWarning: found in sys.modules\n  warn(RuntimeWarning(msg))"
+    rows = f"{HEADING}{FRAMES}RuntimeError: Error raised in subprocess:\n{warning}\n{HEADING}{FRAMES}ImportError: a"
+    (event,) = parse("\n".join(f"ERROR 07-16 19:47:26 [registry.py:1] {row}" for row in rows.split("\n")))
+    assert shape(event) == [("RuntimeError", "remote"), ("ImportError", None)]
+
+
+def test_a_message_ends_at_a_line_that_means_something_by_itself(parse):
+    events = parse(f"{HEADING}{FRAMES}ImportError: optional\nThe server is ready", wanted=["is ready"])
+    assert [(event.kind, event.message) for event in events] == [(Kind.EXCEPTION, ""), (Kind.MESSAGE, "")]
