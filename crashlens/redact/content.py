@@ -36,7 +36,7 @@ _RULES = (
     ),
     Rule("local", ('"repr"',), rf'"repr": ?"({_DOUBLE})'),
     # A line of `py-spy dump --locals` that is quoted without its heading.
-    Rule("local", (" " * 12,), r"""^ {12}[A-Za-z_]\w{0,80}+: (["'(\[{<].*+)"""),
+    Rule("local", (" " * 12,), r"""(?:^|(?<=\S) ) {12}[A-Za-z_]\w{0,80}+: (["'(\[{<].*+)"""),
 )
 
 

@@ -144,7 +144,7 @@ def _excerpts(
         rows.setdefault(entry.file, []).extend(around)
     members: dict[str, str] = {}
     for file, found in rows.items():
-        name = f"excerpts/{_safe_path(file)}"
+        name = f"excerpts/{_safe_path(file)}".removesuffix(".txt")
         name += f"-{len(members)}.txt" if f"{name}.txt" in members else ".txt"
         if found:
             members[name] = _excerpt(file, sorted(found, key=lambda row: row[0]))

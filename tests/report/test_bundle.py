@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -78,9 +79,10 @@ def test_every_sample_gives_the_same_answer_from_its_bundle(samples, catalog, tm
 
 
 @pytest.mark.parametrize("group", ["seeds", "incidents", "logs", "reports", "issues"])
-def test_every_labelled_case_gives_the_same_answer_from_its_bundle(shared_cases, group, catalog, tmp_path):
+def test_labelled_cases_give_the_same_answer_from_their_bundles(shared_cases, group, catalog, tmp_path):
     cases = [path for path in sorted((shared_cases / group).iterdir()) if path.name != "labels.jsonl"]
-    check_round_trips(cases, catalog, tmp_path)
+    # All of them take most of a minute, which only CI spends.
+    check_round_trips(cases if os.environ.get("CI") else cases[:: 1 + len(cases) // 20], catalog, tmp_path)
 
 
 def test_nothing_private_is_in_any_member_and_line_numbers_are_kept(catalog, tmp_path):
@@ -141,6 +143,17 @@ def test_a_version_1_bundle_still_opens(catalog):
         ({"lines": []}, "damaged bundle"),
         ({"chains": [{"log": "a", "events": []}]}, "damaged bundle"),
         ({"files": 7}, "damaged bundle"),
+        (
+            {
+                "chains": [
+                    {
+                        "log": "a",
+                        "events": [{"kind": "status", "text": "", "file": "a", "details": {"running": ""}}],
+                    }
+                ]
+            },
+            "wrong type",
+        ),
     ],
 )
 def test_a_bundle_that_cannot_be_read_is_refused_with_the_cause(catalog, tmp_path, change, cause):

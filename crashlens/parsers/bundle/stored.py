@@ -18,6 +18,16 @@ Rank = Annotated[int, Field(ge=0, lt=10**9)]
 Seconds = Annotated[float, Field(allow_inf_nan=False)]
 FrameRef = tuple[Index, Index | None]  # a frame, and the line that shows it
 
+# The details that the diagnosis computes with. Others pass as they are.
+_DETAILS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(
+        ("code", "status", "world_size", "grid", "number", "group_rank", "enqueued", "completed"), int
+    ),
+    **dict.fromkeys(("running", "waiting", "cache_use", "free_gb", "throughput", "uptime"), (int, float)),
+    **dict.fromkeys(("probe", "cut", "garbled", "native_thread"), bool),
+    **dict.fromkeys(("path", "form", "source", "operation", "shape", "group", "state"), str),
+}
+
 
 @dataclass(slots=True)
 class Process:
@@ -81,6 +91,10 @@ class Collectives:
     latest: dict[str, int]
     local_ids: dict[str, int]
 
+    def __post_init__(self) -> None:
+        if any(not operation.p2p and operation.group not in self.latest for operation in self.pending):
+            raise ValueError("a pending collective is missing from `latest`")
+
 
 @dataclass(slots=True)
 class Event:
@@ -104,6 +118,13 @@ class Event:
     details: dict[str, JsonValue] = field(default_factory=dict)
     collectives: Collectives | None = None
     lines: list[Index] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for name, value in self.details.items():
+            if value is not None and not isinstance(value, _DETAILS.get(name, object)):
+                raise ValueError(f"its {name} has the wrong type")
+        if self.kind == "request" and self.details.get("status") is None:
+            raise ValueError("a request needs a status")
 
 
 @dataclass(slots=True)
