@@ -5,6 +5,7 @@ from collections import Counter
 
 from crashlens.ingest.text.joins import next_record
 from crashlens.ingest.text.prefixes import Tags, peel
+from crashlens.ingest.text.requests import embeds_content
 
 # Programs print these shapes too, so a file must show that they are tags. Each comes with a literal it holds.
 _LAUNCHERS = (
@@ -49,6 +50,8 @@ def _learn(texts: list[str], tags: Tags) -> Tags:
             or next_record(lead)
             or not _FRAME.match(text, start)
         ):
+            continue
+        if "\\n" in lead or embeds_content(lead) is not None:  # a traceback in a string, perhaps a client's
             continue
         shapes[re.sub(r"\d+", "0", lead.removesuffix("  "))] += 1
     return tuple(_pattern(shape) for shape, count in shapes.most_common(_MOST_LEARNED) if count > 1)

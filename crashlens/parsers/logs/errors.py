@@ -58,7 +58,7 @@ def read(page: Page, index: int) -> bool:
     elif line.level in ("error", "fatal"):
         if not _is_stray(page, index) or has_error_form(text):
             add_with_detail(page, Kind.ERROR, index)
-    elif _CODE.match(text):
+    elif _CODE.match(text) or text.startswith("* connect to "):  # curl goes on to the next address.
         return True
     elif line.level is None and has_error_form(text):
         add_with_detail(page, Kind.ERROR, index)

@@ -122,3 +122,8 @@ def test_a_joined_paste_goes_on_after_a_prompt(lines):
 
 def test_a_traceback_with_no_line_ends_at_all(lines):
     assert lines("".join(TRACEBACK[:3]) + "    x = sizeTypeError: no")[-1].text == "TypeError: no"
+
+
+def test_a_repeated_prompt_is_not_learned_as_a_prefix(lines):
+    record = f"[2026-12-25 07:48:18 TP0] Received request c-1: prompt: {chr(10).join(TRACEBACK)!r}, params: x"
+    assert [line.nature for line in lines(f"{record}\n{record}")] == ["user", "user"]
