@@ -45,7 +45,10 @@ def lay_out(report: Report) -> Timeline:
     for lane in lanes.values():
         _spread(lane)
     roles = [role for role in _ROLES if any(entry.role == role for entry in entries)]
-    return Timeline(list(lanes.values()), _ticks(entries, positions), roles)
+    ordered = list(lanes.values())
+    if len(ordered) > _MOST_RANK_LANES:  # Among hundreds, the one that matters would be screens away.
+        ordered.sort(key=lambda lane: not lane.at_fault)
+    return Timeline(ordered, _ticks(entries, positions), roles)
 
 
 def _rank_lanes(report: Report) -> dict[str, Lane]:

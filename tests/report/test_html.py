@@ -67,6 +67,12 @@ def test_past_128_ranks_the_quiet_ones_share_a_lane(show, hang):
     assert show(hang(1024)).locator(".lane .name").last.inner_text() == "923 other ranks"
 
 
+def test_among_hundreds_of_lanes_the_one_at_fault_comes_first(show, hang):
+    report = hang(300)
+    report.timeline += [report.timeline[3].model_copy(update={"rank": rank}) for rank in range(101, 300)]
+    assert show(report).locator(".lane .name").first.inner_text() == "Rank 5"
+
+
 def test_light_and_dark(show, hang):
     page = show(hang())
     shades = {}
