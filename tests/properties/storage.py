@@ -1,0 +1,94 @@
+"""Encodings, compression, rotation and archives. Each function takes an incident's files and a `Random`."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+
+import zstandard
+
+from tests.properties.incidents import File
+
+_COMPRESSORS = {
+    "gz": gzip.compress,
+    "zst": zstandard.compress,
+    "xz": lambda data: lzma.compress(data, preset=0),
+    "bz2": bz2.compress,
+}
+
+
+def _encoded(files, encode):
+    return [file if file.data is not None else file._replace(data=encode(file.text())) for file in files]
+
+
+def utf16(files, random):
+    """As PowerShell's `>` writes it, or without the mark."""
+    mark, encoding = random.choice([("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "utf-16-le")])
+    return _encoded(files, lambda text: (mark + text.replace("\n", "\r\n")).encode(encoding))
+
+
+def bom(files, random):
+    return _encoded(files, lambda text: text.encode("utf-8-sig"))
+
+
+def crlf(files, random):
+    end = random.choice(["\r\n", "\r\r\n"])  # A terminal adds one return, and Windows another.
+    return _encoded(files, lambda text: text.replace("\n", end).encode())
+
+
+def gb18030(files, random):
+    return _encoded(files, lambda text: text.encode("gb18030"))
+
+
+def compressed(files, random):
+    return [_compressed(file, random.choice(list(_COMPRESSORS))) for file in files]
+
+
+def _compressed(file, suffix):
+    return file._replace(name=f"{file.name}.{suffix}", data=_COMPRESSORS[suffix](file.content()))
+
+
+def rotated(files, random):
+    """Cut each log at two line ends, wherever they fall, as logrotate's `copytruncate` does."""
+    result = []
+    for file in files:
+        if file.kind not in ("log", "wrapped") or file.data is not None or len(file.rows) < 3:
+            result.append(file)
+            continue
+        first, second = sorted(random.sample(range(1, len(file.rows)), 2))
+        result += [
+            _compressed(file._replace(name=f"{file.name}.2", rows=file.rows[:first]), "gz"),
+            file._replace(name=f"{file.name}.1", rows=file.rows[first:second]),
+            file._replace(rows=file.rows[second:]),
+        ]
+    return result
+
+
+def tar(files, random):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for file in random.sample(list(files), len(files)):
+            member = tarfile.TarInfo(f"logs/{file.name}")
+            member.size = len(file.content())
+            archive.addfile(member, io.BytesIO(file.content()))
+    suffix = random.choice(list(_COMPRESSORS))
+    return _archived(_compressed(File("all.tar", "binary", data=packed.getvalue()), suffix), files)
+
+
+def zipped(files, random):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in random.sample(list(files), len(files)):
+            archive.writestr(f"logs/{file.name}", file.content())
+    return _archived(File("all.zip", "binary", data=packed.getvalue()), files)
+
+
+def _archived(archive, members):
+    """The members stay, under the names that cite them. They are not written to disk."""
+    return [archive, *(file._replace(name=f"{archive.name}!/logs/{file.name}") for file in members)]
+
+
+ENCODINGS = (utf16, bom, crlf, gb18030)
+PACKINGS = (compressed, rotated, tar, zipped)
