@@ -6,6 +6,7 @@ from itertools import groupby
 
 from crashlens.ingest.text.markup import Block
 from crashlens.ingest.text.prefixes import peel
+from crashlens.ingest.text.terminal import plain
 from crashlens.model.documents import Line
 
 _TRACE = re.compile(
@@ -69,15 +70,19 @@ def is_written(name: str, head: str) -> bool:
     if _LOG_NAME.search(name):
         return False
     head = head[:8192]
-    lines = [line for line in head.split("\n") if line.strip()]
+    lines = [line for line in map(plain, head.split("\n")) if line.strip()]
     # A log may hold Markdown too, in a prompt, but then it starts as a log.
     if sum(peel(line).length > 0 for line in lines[:3]) >= min(2, len(lines)):
         return False
-    if _MARKDOWN.search(head) or "```" in head:
+    if (
+        _MARKDOWN.search(head)
+        or "```" in head
+        or head.lstrip().startswith(("Skip to content", "Navigation Menu"))
+    ):
         return True
     sentences = [
         line
-        for line in lines[:40]
+        for line in lines[:200]
         if _SENTENCE.search(line[:400])
         and not (peel(line).length or _OUTPUT.match(line) or _TRACE.match(line))
     ]
@@ -85,7 +90,11 @@ def is_written(name: str, head: str) -> bool:
         _FIRST_PERSON.search(line) and not (peel(line).length or _OUTPUT.match(line) or line[0] in " \t")
         for line in lines[:6]
     )
-    return personal or (sum(len(line) > 150 for line in sentences) >= 2 and sentences[0] in lines[:12])
+    logged = sum(peel(line).length > 0 for line in lines)
+    mostly = len(sentences) >= 4 and sum(map(len, sentences)) * 3 > len(head) and logged * 10 < len(lines)
+    return (
+        personal or mostly or (sum(len(line) > 150 for line in sentences) >= 2 and sentences[0] in lines[:12])
+    )
 
 
 def set_natures(lines: list[Line], blocks: Sequence[Block | None]) -> None:

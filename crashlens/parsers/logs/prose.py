@@ -45,7 +45,7 @@ def read(page: Page, index: int) -> None:
             return
     if STOCK_PHRASE.search(text) and not text.startswith("|") or _SIGNAL.search(text):
         _add(page, index, Kind.ERROR, _untagged(text))
-    elif _repeats_message(page, text):
+    elif _repeats_message(page, text) or _continues_output(page, index):
         _add(page, index, Kind.MESSAGE, _untagged(text))
 
 
@@ -55,6 +55,15 @@ def _repeats_message(page: Page, text: str) -> bool:
         return False
     words = text.split()
     return not any(page.wanted(" ".join(words[i : i + _NAME_WORDS])) for i in range(len(words)))
+
+
+def _continues_output(page: Page, index: int) -> bool:
+    """Output pasted without a fence may go on after a blank line, with a known message."""
+    before = page.neighbour(index, -1)
+    if before is None or page.lines[before].nature != "output":
+        return False
+    words = page.lines[index].text.split()
+    return len(words) < 15 and page.wanted(" ".join(words[:_NAME_WORDS])) and not words[-1].endswith("?")
 
 
 def _untagged(text: str) -> str:

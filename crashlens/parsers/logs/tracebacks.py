@@ -26,7 +26,9 @@ _CHILD = r"\s*-- Process (\d{1,6}) terminated with the following error"
 _MEMBER = re.compile(r"\s*(?:\+-)?\+-{4,} (?:\d+|\.\.\.) -{4,}")
 _MEMBERS_END = re.compile(r"\s*\+-{20,}$")
 # The line of a message that says what is wrong, where the first only announces it.
-_ANNOUNCES = re.compile(r"(?::|validation errors? for \S+|raised:|for details\)(?:, NCCL version \S+)?)$")
+_ANNOUNCES = re.compile(
+    r"(?:^\S+:|raised:|errors?\b[^:]{0,40}:|validation errors? for \S+|for details\)(?:, NCCL version \S+)?)$"
+)
 _DEEPEST = 12
 _LONGEST_CHAIN = 100
 
@@ -175,7 +177,8 @@ def _detail(parts: list[str]) -> int | None:
         return next((i + 1 for i, part in enumerate(parts[:-1]) if part.endswith("Last error:")), None)
     if "validation error" in parts[0]:
         return next((i for i, part in enumerate(parts) if "[type=" in part or "(type=" in part), None) or 1
-    return next((i for i, part in enumerate(parts) if i and has_error_form(part)), 1)
+    sentence = None if parts[1].endswith(":") or parts[1].count(" ") < 3 else 1  # not a mere caption
+    return next((i for i, part in enumerate(parts) if i and has_error_form(part)), sentence)
 
 
 def _read_inner(page: Page, event: Event, indexes: list[int], depth: int) -> None:

@@ -79,6 +79,11 @@ def test_a_pasted_report_is_dropped_and_the_rest_keeps_its_numbers(lines, report
             'Traceback (most recent call last):\n  File "a.py", line 1, in f\nKeyError: 1',
             False,
         ),
+        (
+            "",
+            "Home\nIssues\n" * 20 + "The decode worker stops after a few minutes under heavy load.\n" * 5,
+            True,
+        ),
         ("empty", "", False),
     ],
 )
