@@ -18,7 +18,7 @@ def seconds_into_year(month: int, day: int, hour: int = 0, minute: int = 0, seco
 @lru_cache(maxsize=1024)
 def read_stamp(stamp: str) -> float | None:
     """The time in any of the loggers' spellings; None where it has no valid date. Zones are ignored."""
-    clock = _CLOCK.search(stamp)
+    clock = _CLOCK.search(stamp, 0, 64)  # A container's stamp may be any text.
     if clock is None:
         return None
     date = stamp[: clock.start()]

@@ -10,7 +10,7 @@ from crashlens.ingest.text.terminal import plain
 from crashlens.model.documents import Line
 
 _TRACE = re.compile(
-    r'[\s|+]*(?:File "[^"]*", line \d|File \S+:\d+, in |Cell In ?\[|frame #\d|(?:Current t|T)hread 0x|-+> \d'
+    r'[\s|+]*+(?:File "[^"]*", line \d|File \S+:\d+, in |Cell In ?\[|frame #\d|(?:Current t|T)hread 0x|-+> \d'
     r"|During handling of the|The above exception was|[╭│╰]|\S+\.py:\d+: in )"
 )
 _OUTPUT = re.compile(

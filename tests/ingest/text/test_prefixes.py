@@ -147,3 +147,7 @@ def test_a_rank_within_a_group_is_part_of_the_message(lines):
 
 def test_an_indented_record(lines):
     assert lines("      ERROR 07-16 19:47:26 [core.py:1] no")[0].level == "error"
+
+
+def test_an_endless_stamp_is_no_time():
+    assert read_stamp("2026-01-" + "9" * 5000 + "T07:00:00") is None
