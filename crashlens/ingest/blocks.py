@@ -17,7 +17,9 @@ class Block(NamedTuple):
 class Blocks:
     """Once they are all read, `lines` is their number and `notes` says what was left out."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, framed: bool = False) -> None:
+        """`framed` tells that zeros are part of the file's format."""
+        self._framed = framed
         self.lines = 0
         self._stream = stream
         self._zeros = 0
@@ -40,7 +42,7 @@ class Blocks:
     @property
     def notes(self) -> list[str]:
         notes = []
-        if self._zeros:
+        if self._zeros and not self._framed:
             notes.append(f"{self._zeros:,} NUL bytes were passed over; text may have been lost there")
         if self._cut:
             notes.append(

@@ -120,7 +120,7 @@ def _text(source: Source, head: bytes) -> Iterator[Document]:
     text, value = parsed
     process = process_from_name(name)
     if isinstance(value, str) or is_issue(value):
-        yield from source.lines.read_quoted(name, source.log, quoted_texts(text, value), is_issue(value))
+        yield from source.lines.read_quoted(name, source.log, quoted_texts(text, value))
     else:
         yield Blob(name, "json", text.encode(), process)
     yield FileRead(name, text.removesuffix("\n").count("\n") + 1, "json", process)

@@ -27,7 +27,7 @@ class LineReader:
         form = form_of(head)
         process = process_from_name(name)
         written = form == "text" and is_written(name, decode(head[:16384]))
-        source = Blocks(stream)
+        source = Blocks(stream, framed=form == "journald-export")
         for rows in self._windows(join_partials(form, source), written):
             if records := unwrap(rows):
                 yield make_window(name, records, log=log, process=process, written=written)
@@ -35,16 +35,13 @@ class LineReader:
             yield FileRead(name, source.lines, form, process)
         yield from (Skip(name, note) for note in source.notes)
 
-    def read_quoted(
-        self, name: str, log: str, texts: list[tuple[int, str]], issue: bool
-    ) -> Iterator[Document]:
-        """Texts that each stand on one line of a JSON file."""
+    def read_quoted(self, name: str, log: str, texts: list[tuple[int, str]]) -> Iterator[Document]:
+        """Texts that a person put together, and that each stand on one line of a JSON file."""
         process = process_from_name(name)
         for number, text in texts:
-            written = issue or is_written("", text[:16384])
             blocks = Blocks(Stream([text.encode(errors="replace")]))
-            for rows in self._windows((Block(block.data, number, True) for block in blocks), written):
-                yield make_window(name, unwrap(rows), log=log, process=process, written=written)
+            for rows in self._windows((Block(block.data, number, True) for block in blocks), True):
+                yield make_window(name, unwrap(rows), log=log, process=process, written=True)
             yield from (Skip(name, note) for note in blocks.notes)
 
     def _windows(self, blocks: Iterable[Block], written: bool) -> Iterator[Iterable[Row]]:

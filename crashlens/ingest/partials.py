@@ -16,6 +16,7 @@ from crashlens.ingest.wrappers import CRI, MOVED
 
 _MOVED = MOVED.encode()
 _CRI = re.compile(CRI.encode())
+_BYTE_ARRAY = rb'"MESSAGE" ?: ?\['
 _DOCKER_END = b'\\n","stream"'
 
 # Mends the lines in place, and returns the index of the first that waits for the next block.
@@ -28,7 +29,7 @@ def join_partials(form: str, blocks: Iterable[Block]) -> Iterable[Block]:
     if form == "docker":
         return _mended(blocks, _has_docker_partial, lambda lines: _join(lines, _docker_piece))
     if form == "journald":
-        return _mended(blocks, lambda data: b'":[' in data or b'" : [' in data, _spell_out)
+        return _mended(blocks, lambda data: bool(re.search(_BYTE_ARRAY, data)), _spell_out)
     if form == "journald-export":
         return _mended(blocks, lambda data: True, _export_to_json)
     return blocks
@@ -118,7 +119,7 @@ def _has_docker_partial(data: bytes) -> bool:
 def _spell_out(lines: list[bytes]) -> int:
     """journald writes a message that holds colours as an array of numbers, in which no word can be found."""
     for index, line in enumerate(lines):
-        if re.search(rb'"MESSAGE" ?: ?\[', line) and (fields := parse_object(line)):
+        if re.search(_BYTE_ARRAY, line) and (fields := parse_object(line)):
             entry = read_entry(fields)
             lines[index] = _json(fields | {"MESSAGE": entry.text}) if entry else line
     return len(lines)

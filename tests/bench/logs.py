@@ -152,10 +152,14 @@ def write_flood(path, size):
         out.writelines(flood(size))
 
 
+def late_rank(ranks):
+    return ranks * 2 // 3
+
+
 def write_ranks(folder, ranks):
     """A hang: each rank has a log of 20 KB and a py-spy dump, and one rank is elsewhere than the rest."""
     folder.mkdir()
-    late = ranks * 2 // 3
+    late = late_rank(ranks)
     for rank in range(ranks):
         tag = f" TP{rank}"
         log = f"{stamp(1, tag)} Init torch distributed begin.\n"
@@ -186,4 +190,23 @@ Thread {9000 + rank} (idle): "Thread-1 (watchdog_thread)"
     watchdog_thread (sglang/srt/managers/scheduler.py:2050)
     run (threading.py:1010)
 """)  # fmt: skip
-    return late
+
+
+def write_signatures(folder, count):
+    """Private signatures, a file each, with messages of their own."""
+    folder.mkdir()
+    draw = random.Random(3)
+    for index in range(count):
+        message = " ".join(draw.sample(PROSE[:-2], 4)) + f" in unit {index}"
+        (folder / f"private-{index}.yaml").write_text(f"""\
+schema_version: 1
+id: private-{index}
+title: Private failure {index}
+category: code-defect
+requires:
+  - event: {{message: '{message} of \\d+'}}
+mechanism: A planted failure.
+examples:
+  matches: ['RuntimeError: {message} of 7']
+  misses: ['RuntimeError: something else']
+""")

@@ -24,10 +24,11 @@ _CONTINUES = re.compile(
 class Span:
     """A block, at its place in the file."""
 
-    __slots__ = ("data", "flat", "number", "offset")
+    __slots__ = ("data", "flat", "number", "offset", "signs")
 
     def __init__(self, data: bytes, number: int, flat: bool, offset: int) -> None:
         self.data, self.number, self.flat, self.offset = data, number, flat, offset
+        self.signs: set[int] | None = None  # of life, once they have been looked for
 
     def number_at(self, start: int) -> int:
         return self.number if self.flat else self.number + count_lines(self.data, start)

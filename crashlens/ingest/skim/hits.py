@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crashlens.ingest.blocks import Block
 from crashlens.ingest.skim.context import Span, Stretch, continues
-from crashlens.ingest.skim.scanner import Scan, Scanner
+from crashlens.ingest.skim.scanner import Scanner
 from crashlens.ingest.skim.shapes import Key, Shapes
 from crashlens.ingest.text.requests import content_start
 from crashlens.ingest.wrappers import message_of
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _FLOOD = 1500  # triggers in a block, past which it is cheaper to key every line than to be told of each
 _THREADS = 8  # One thread reads for them all, and cannot feed more.
 _KNOWN_KEYS = 50_000
+
+_Scan = Callable[[], list[int]]
 
 
 class Hits:
@@ -57,7 +59,6 @@ class Hits:
 class _Meaning(NamedTuple):
     matters: bool
     triggers: int
-    life: set[int]
 
 
 class Finder:
@@ -67,11 +68,11 @@ class Finder:
         self._flood = False
         self._meanings: dict[Key, _Meaning] = {}
 
-    def search(self, blocks: Iterable[Block]) -> Iterator[tuple[Stretch, Hits, set[int]]]:
-        """Each block with its hits and its signs of life. The result does not depend on the threads."""
+    def search(self, blocks: Iterable[Block]) -> Iterator[tuple[Stretch, Hits]]:
+        """Each block with its hits. The result does not depend on the threads."""
         threads = min(_THREADS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
         pool: ThreadPoolExecutor | None = None
-        ahead: deque[tuple[Span, Callable[[], Scan]]] = deque()
+        ahead: deque[tuple[Span, _Scan]] = deque()
         previous = None
         offset = 0
         try:
@@ -80,7 +81,7 @@ class Finder:
                     from concurrent import futures
 
                     pool = futures.ThreadPoolExecutor(threads)
-                scan = partial(self._scanner.scan, block.data, _FLOOD)
+                scan = partial(self._scanner.triggers, block.data, _FLOOD)
                 span = Span(*block, offset)
                 ahead.append((span, pool.submit(scan).result if pool and not self._flood else scan))
                 offset += len(block.data)
@@ -94,19 +95,17 @@ class Finder:
             if pool:
                 pool.shutdown(cancel_futures=True)
 
-    def _next(
-        self, previous: Span | None, ahead: deque[tuple[Span, Callable[[], Scan]]]
-    ) -> tuple[Stretch, Hits, set[int]]:
-        span, result = ahead.popleft()
+    def _next(self, previous: Span | None, ahead: deque[tuple[Span, _Scan]]) -> tuple[Stretch, Hits]:
+        span, scan = ahead.popleft()
         stretch = Stretch(previous, span, ahead[0][0] if ahead else None)
-        if not self._flood and (scan := result()).complete:
-            return stretch, self._sparse(span, scan), scan.life
-        return stretch, *self._dense(span)
+        if not self._flood and len(ends := scan()) < _FLOOD:
+            return stretch, self._sparse(span, ends)
+        return stretch, self._dense(span)
 
-    def _sparse(self, span: Span, scan: Scan) -> Hits:
+    def _sparse(self, span: Span, ends: list[int]) -> Hits:
         keys, starts = [], []
         reached = 0
-        for end in scan.ends:
+        for end in ends:
             if end > reached:
                 start, line = span.line_at(end - 1)
                 reached = start + len(line) + 1
@@ -115,31 +114,22 @@ class Finder:
                     starts.append(start)
         return Hits(keys, lambda: starts, Counter(keys) if keys else {})
 
-    def _dense(self, span: Span) -> tuple[Hits, set[int]]:
+    def _dense(self, span: Span) -> Hits:
         lines = span.data.split(b"\n")[:-1]
         keys = self.shapes.keys_of(span.data, lines)
         counts = Counter(keys)
-        triggers = counts.pop(None, 0)
+        counts.pop(None, None)
         if len(self._meanings) > _KNOWN_KEYS:
             self._meanings.clear()
         if not counts.keys() <= self._meanings.keys():
             for key, line in dict(zip(keys, lines, strict=True)).items():
                 if key not in self._meanings:
-                    scan = self._scanner.scan(line, _FLOOD)
+                    triggers = len(self._scanner.triggers(line, _FLOOD))
                     # Among repeated stacks, a frame not seen before is news even without a trigger.
-                    matters = bool(scan.ends) or continues(line)
-                    self._meanings[key] = _Meaning(matters, len(scan.ends), scan.life)
-        life: set[int] = set()
-        wanted: dict[Key, int] = {}
-        for key, count in counts.items():
-            meaning = self._meanings[key]
-            triggers += count * meaning.triggers
-            life |= meaning.life
-            if meaning.matters:
-                wanted[key] = count
-        self._flood = triggers >= _FLOOD
-        starts = lambda: list(accumulate((len(line) + 1 for line in lines), initial=0))  # noqa: E731
-        return Hits(keys, starts, wanted), life
+                    self._meanings[key] = _Meaning(bool(triggers) or continues(line), triggers)
+        self._flood = sum(count * self._meanings[key].triggers for key, count in counts.items()) >= _FLOOD
+        wanted = {key: count for key, count in counts.items() if self._meanings[key].matters}
+        return Hits(keys, partial(_starts, lines), wanted)
 
     def _is_prompt(self, line: bytes, first_trigger: int | None = None) -> bool:
         """Whether every trigger in the line stands in the text of a client."""
@@ -151,5 +141,9 @@ class Finder:
         if start is None:
             return False
         if wrapped or first_trigger is None:
-            return not self._scanner.scan(text[:start].encode(), 1).ends
+            return not self._scanner.triggers(text[:start].encode(), 1)
         return first_trigger > start
+
+
+def _starts(lines: list[bytes]) -> list[int]:
+    return list(accumulate((len(line) + 1 for line in lines), initial=0))

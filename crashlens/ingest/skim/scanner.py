@@ -1,50 +1,52 @@
 """Finds the triggers in bytes: with Hyperscan, or with Aho-Corasick where that cannot run."""
 
-import json
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from crashlens import __version__
+from crashlens.ingest.skim import cache
+from crashlens.ingest.skim.literals import quickest, spellings
 from crashlens.model.documents import Triggers
 
-_EVENT = 0  # the pattern id of every event trigger; signs of life count from 1
 # glog, c10 and torch give a line's level as one letter before its date, which no literal can select.
 _LEVEL_LETTER = rb"[EF]\d{3,8} \d\d:\d\d:\d\d"
-_Report = Callable[..., bool]  # takes an id, a start and an end; True stops the scan
 
-
-class Scan(NamedTuple):
-    ends: list[int]  # where each event trigger ends
-    life: set[int]  # which signs of life occur, as indexes into `Scanner.life`
-    complete: bool  # False where it stopped at the limit
+_Report = Callable[..., bool | None]  # takes a literal's index, a start and an end; True stops the scan
+_Run = Callable[[bytes, _Report], None]
 
 
 class Scanner:
+    """Its methods may be called from several threads, and let the others run meanwhile."""
+
     def __init__(self, triggers: Triggers) -> None:
-        self.life = sorted({spelling for literal in triggers.life for spelling in _spellings(literal)})
-        events = sorted({spelling for literal in triggers.events for spelling in _spellings(literal)})
-        patterns = [(_EVENT, literal) for literal in events] + list(enumerate(self.life, 1))
+        self.life = spellings(triggers.life)
         try:
-            self._run = _hyperscan(patterns)
+            self._events = _runner(_event_database(triggers))
+            self._signs = _runner(_compile(self.life, once=True)) if self.life else lambda data, report: None
         except ImportError:
-            self._run = _aho_corasick(patterns)
+            self._events = _aho_corasick(spellings(triggers.events), _LEVEL_LETTER)
+            self._signs = _aho_corasick(self.life)
 
-    def scan(self, data: bytes, limit: int) -> Scan:
-        """May be called from several threads, and lets the others run meanwhile."""
+    def triggers(self, data: bytes, limit: int) -> list[int]:
+        """Where each trigger ends, up to `limit` of them."""
         ends: list[int] = []
-        life: set[int] = set()
 
-        def report(pattern: int, start: int, end: int, *_: object) -> bool:
-            if pattern != _EVENT:
-                life.add(pattern - 1)
-                return False
+        def report(index: int, start: int, end: int, *_: object) -> bool:
             ends.append(end)
             return len(ends) >= limit
 
-        self._run(data, report)
-        return Scan(sorted(ends), life, len(ends) < limit)
+        self._events(data, report)
+        return sorted(ends)
+
+    def signs(self, data: bytes) -> set[int]:
+        """Which signs of life occur, as indexes into `life`."""
+        found: set[int] = set()
+        self._signs(data, lambda index, *_: found.add(index))
+        return found
 
 
 @lru_cache(maxsize=2)
@@ -52,35 +54,40 @@ def scanner_for(triggers: Triggers) -> Scanner:
     return Scanner(triggers)
 
 
-def _spellings(literal: str) -> set[bytes]:
-    """Logs are scanned as they are stored: perhaps in GB18030, or escaped as JSON, perhaps twice."""
-    texts = {literal}
-    if not literal.isascii() or any(letter in literal for letter in '"\\<>&\t'):
-        for _ in range(2):
-            texts |= {json.dumps(text, ensure_ascii=plain)[1:-1] for text in texts for plain in (True, False)}
-        texts |= {
-            text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026") for text in texts
-        }
-    spellings = {text.encode(encoding, "ignore") for text in texts for encoding in ("utf-8", "gb18030")}
-    return {spelling.lower() for spelling in spellings if spelling and b"\0" not in spelling}
-
-
-def _hyperscan(patterns: list[tuple[int, bytes]]) -> Callable[[bytes, _Report], None]:
+def _event_database(triggers: Triggers) -> Any:
     import hyperscan
 
-    once = hyperscan.HS_FLAG_CASELESS | hyperscan.HS_FLAG_SINGLEMATCH
+    key = repr((__version__, _LEVEL_LETTER, sorted(triggers.events))).encode()
+    if stored := cache.load(key):
+        with suppress(hyperscan.error):  # It is from another release of Hyperscan, or another processor.
+            database = hyperscan.loadb(stored, hyperscan.HS_MODE_BLOCK)
+            hyperscan.Scratch(database)
+            return database
+    database = _compile(quickest(spellings(triggers.events)), pattern=_LEVEL_LETTER)
+    cache.store(key, hyperscan.dumpb(database))
+    return database
+
+
+def _compile(literals: list[bytes], once: bool = False, pattern: bytes | None = None) -> Any:
+    import hyperscan
+
+    expressions = [b"".join(b"\\x%02x" % byte for byte in literal) for literal in literals]
+    flags = [hyperscan.HS_FLAG_CASELESS | (hyperscan.HS_FLAG_SINGLEMATCH if once else 0)] * len(literals)
+    if pattern:
+        expressions.append(pattern)
+        flags.append(0)
     database = hyperscan.Database()
     try:
-        database.compile(
-            [_LEVEL_LETTER, *(b"".join(b"\\x%02x" % byte for byte in literal) for _, literal in patterns)],
-            ids=[_EVENT, *(pattern for pattern, _ in patterns)],
-            flags=[
-                0,
-                *(hyperscan.HS_FLAG_CASELESS if pattern == _EVENT else once for pattern, _ in patterns),
-            ],
-        )
+        # Without `once` all share one id, so that literals which end together are reported once.
+        database.compile(expressions, ids=[index * once for index in range(len(flags))], flags=flags)
     except hyperscan.error as error:  # It is installed, but not for this processor.
         raise ImportError from error
+    return database
+
+
+def _runner(database: Any) -> _Run:
+    import hyperscan
+
     local = threading.local()
 
     def run(data: bytes, report: _Report) -> None:
@@ -94,22 +101,19 @@ def _hyperscan(patterns: list[tuple[int, bytes]]) -> Callable[[bytes, _Report], 
     return run
 
 
-def _aho_corasick(patterns: list[tuple[int, bytes]]) -> Callable[[bytes, _Report], None]:
+def _aho_corasick(literals: list[bytes], pattern: bytes | None = None) -> _Run:
     import ahocorasick
 
-    ids: dict[str, list[int]] = {}
-    for pattern, literal in patterns:
-        ids.setdefault(literal.decode("latin-1"), []).append(pattern)
-    automaton: Any = ahocorasick.Automaton()
-    for word, numbers in ids.items():
-        automaton.add_word(word, numbers)
+    automaton = ahocorasick.Automaton()
+    for index, literal in enumerate(literals):
+        automaton.add_word(literal.decode("latin-1"), index)
     automaton.make_automaton()
 
     def run(data: bytes, report: _Report) -> None:
-        if any(report(_EVENT, 0, found.end()) for found in re.finditer(_LEVEL_LETTER, data)):
+        if pattern and any(report(0, 0, found.end()) for found in re.finditer(pattern, data)):
             return
-        for last, numbers in automaton.iter(data.lower().decode("latin-1")) if ids else ():
-            if any(report(pattern, 0, last + 1) for pattern in numbers):
+        for last, index in automaton.iter(data.lower().decode("latin-1")) if literals else ():
+            if report(index, 0, last + 1):
                 return
 
     return run

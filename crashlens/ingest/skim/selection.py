@@ -33,11 +33,11 @@ def skim(blocks: Iterable[Block], triggers: Triggers) -> Iterator[list[Row]]:
     """The windows of one file, in its order."""
     scanner = scanner_for(triggers)
     finder = Finder(scanner)
-    selection = _Selection(finder, Life(scanner.life, finder.shapes))
-    for stretch, hits, signs in finder.search(blocks):
-        selection.add(stretch, hits, signs)
+    selection = _Selection(finder, Life(scanner, finder.shapes))
+    for stretch, hits in finder.search(blocks):
+        selection.add(stretch, hits)
         if selection.size > _HELD_BYTES or stretch.following is None:
-            yield from selection.windows()
+            yield from selection.windows(stretch.span.offset + len(stretch.span.data))
 
 
 class _Excerpt(NamedTuple):
@@ -71,6 +71,7 @@ class _Selection:
         self._life = life
         self._floor = 0  # All before this offset has been handed on.
         self._reached = 0  # the end of the last kept line
+        self._early: list[Place] = []  # handed on before their block was counted
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -82,8 +83,8 @@ class _Selection:
         self._last: dict[Key, _Visit] = {}  # of each key that has copies to spare
         self._visits: list[_Visit] = []  # those that still hold their blocks
 
-    def add(self, stretch: Stretch, hits: Hits, signs: set[int]) -> None:
-        self._life.note(stretch.span, signs)
+    def add(self, stretch: Stretch, hits: Hits) -> None:
+        self._life.note(stretch.span)
         if stretch.previous is None:
             self._keep(
                 _Excerpt(list(take(stretch.forward(0), _LONG_HEAD if stretch.following else _HEAD)), [])
@@ -105,11 +106,13 @@ class _Selection:
             tail = list(take(stretch.backward(len(stretch.span.data)), _TAIL))[::-1]
             self._keep(_Excerpt(tail, list(self._life.before(tail[0].offset, self._reached))))
 
-    def windows(self) -> Iterator[list[Row]]:
+    def windows(self, counted_to: int) -> Iterator[list[Row]]:
+        """Hands on all that is kept. Triggers have been counted up to the given offset."""
         for visit in dict.fromkeys(self._last.values()):
             self._keep(visit.excerpt(with_life=True))
         places = sorted((self._signs | self._lines).values())
-        repeats = self._repeats(places)
+        repeats = self._repeats([place for place in self._early + places if place.offset < counted_to])
+        self._early = [place for place in places if place.offset >= counted_to]
         rows: list[Row] = []
         end = None  # of the last line that was more than a sign of life
         for place in places:
