@@ -124,7 +124,10 @@ def _id(path: str) -> str:
 
 
 def _entry(path: str) -> Iterator[Case]:
-    cases = read_export(path, path) if _EXPORT_NAME.search(path) and os.path.isfile(path) else None
+    mode = os.stat(path).st_mode
+    if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):  # Opening a pipe would wait for a writer.
+        raise InputError(f"{path}: not a file or a folder")
+    cases = read_export(path, path) if _EXPORT_NAME.search(path) and stat.S_ISREG(mode) else None
     first = list(islice(cases or (), 2))
     if len(first) == 1:  # One issue a file: the entry is the case.
         yield first[0]._replace(id=_id(path))

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -23,6 +24,12 @@ def test_each_entry_of_a_folder_is_one_case(tmp_path):
     assert [case.id for case in found] == ["b", "b", "job", "labels", "one"]
     assert len({case.source for case in found}) == 5
     assert found[-1].issue.state == "closed"
+
+
+def test_a_pipe_in_a_folder_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "control")
+    [case] = cases(tmp_path)
+    assert case.error.endswith("control: not a file or a folder")
 
 
 def test_an_issue_in_two_exports_is_read_once(tmp_path):
