@@ -35,6 +35,11 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
     if not timed_out and not (stall.state == "stuck" and _explains(scene, stall, verdict)):
         if verdict and stall.suspects and stall.event.kind == Kind.COLLECTIVE:
             verdict.stall = stall  # Ranks that all fail alike may still disagree with only one.
+            theirs = (f for f in scene.findings if f.event.process.rank == stall.suspects[0])
+            if own := next(
+                (f for f in theirs if f.standing == Standing.CAUSE and f.category == verdict.category), None
+            ):
+                verdict.move_to(own)
         return verdict
 
     hang = Verdict("hang", "hang", stall.event, stall=stall)

@@ -60,7 +60,7 @@ def is_progress(event: Event) -> bool:
     """A served request, or a step of work."""
     if event.kind == Kind.REQUEST:
         return event.data.get("status", 0) < 400 and not event.data.get("probe")
-    return event.kind == Kind.STATUS and event.data.get("throughput") != 0
+    return event.kind == Kind.STATUS and event.data.get("throughput") != 0 and "routine" not in event.data
 
 
 def _is_serving(event: Event) -> bool:
@@ -75,6 +75,8 @@ class Life:
         self._clock = clock
         self._marked = {role: [e for e in marks if marks[e] == role] for role in ("start", "ready", "stop")}
         self.progress = [event for event in events if is_progress(event)]
+        routine = {event.log: event for event in events if "routine" in event.data}
+        self._routine = [*routine.values(), *self._marked["start"][-1:]]
         self._serving = [*self._marked["ready"], *filter(_is_serving, events)]
         self._first_serving = min(self._serving, key=lambda event: event.order, default=None)
         # Only each log's last signs can follow the most errors, which keeps a long log's cost linear.
@@ -85,6 +87,10 @@ class Life:
 
     def ready_after(self, event: Event) -> bool:
         return any(self._clock.before(event, ready) for ready in self._marked["ready"])
+
+    def went_on_after(self, event: Event) -> bool:
+        """Whether start-up or routine logging went on, which is all that a lone error line needs."""
+        return any(sign.log == event.log and sign.order > event.order for sign in self._routine)
 
     def sign_after(self, event: Event, *, died: bool) -> Event | None:
         """A sign that the server lived past the event. Where it `died` later, the sign must be a firm one."""

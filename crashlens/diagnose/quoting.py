@@ -26,7 +26,8 @@ def evidence(event: Event) -> report.Evidence:
         return report.Evidence(file=event.file, line=detail[0] or None, text=quote(detail[1]))
     text = event.text
     if event.kind == Kind.EXIT and len(text) < _SHORT:  # A bare status says little without its time.
-        text = next((line.raw for line in event.lines if line.number == event.line), text)
+        raw = next((line.raw for line in event.lines if line.number == event.line), text)
+        text = raw[max(0, raw.rfind("[", 0, max(0, raw.rfind(text)))) :] if "] " + text in raw else text
     text = quote(text, event.data.get("focus", ""))
     return report.Evidence(file=event.file, line=event.line or None, text=text)
 

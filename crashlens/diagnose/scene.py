@@ -78,6 +78,7 @@ class Scene:
 
     def _mark_survivors(self) -> None:
         fatal = [f for f in self.findings if f.proves == "crash" and f.loud]
+        wound_up = any(finding.standing == Standing.SYMPTOM for finding in self.findings)
         for finding in self.findings:
             if finding.standing == Standing.NONE or finding.event.kind in _NEVER_SURVIVED:
                 continue
@@ -87,6 +88,9 @@ class Scene:
             if (finding.proves == "crash" and finding.loud) or is_uncaught(finding.top):
                 continue
             finding.survived = self.life.sign_after(finding.top, died=bool(fatal)) is not None
+            lone_line = not (finding.proves or finding.event.frames or finding.event.written)
+            if lone_line and not (finding.survived or fatal or (finding.named and wound_up)):
+                finding.survived = self.life.went_on_after(finding.top)
 
 
 def error_key(finding: Finding) -> str:

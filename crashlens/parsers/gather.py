@@ -1,14 +1,17 @@
 """Runs every parser over an incident's documents."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from crashlens.model.documents import Blob, Document, FileRead, Skip, Triggers, Window
-from crashlens.model.events import Event
+from crashlens.model.events import Event, Kind
 from crashlens.model.incident import Incident
 from crashlens.parsers import bundle, dumps, facts, logs
 from crashlens.parsers.tally import Tally
 
 TRIGGERS = Triggers(logs.TRIGGERS | dumps.TRIGGERS | facts.TRIGGERS, logs.LIFE_TRIGGERS)
+
+_ROUTINE_LINES = 8  # more than a server logs on its way out
 
 
 def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Incident:
@@ -34,11 +37,25 @@ def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Inci
 def _read_window(window: Window, incident: Incident, tally: Tally, wanted: Callable[[str], bool]) -> None:
     taken: set[int] = set()  # indexes of the lines that a dump parser has read
     events = [*dumps.parse(window, taken), *logs.parse(window, taken, wanted)]
+    events += _routine_tail(window)
     events.sort(key=lambda event: event.line or 0)
     tally.add_events(events, window.log or window.file, window.written)
     tally.add_facts(facts.parse(window))
     if window.written:
         incident.prose.extend((window.file, line) for line in window.lines if line.nature == "prose")
+
+
+def _routine_tail(window: Window) -> list[Event]:
+    """A sign of life that any server gives: the first of the routine lines that a window ends with."""
+    if window.written:
+        return []
+    routine = list(islice((line for line in reversed(window.lines) if line.level == "info"), _ROUTINE_LINES))
+    if len(routine) < _ROUTINE_LINES or routine[-1].nature != "output":
+        return []
+    line = routine[-1]
+    event = Event(Kind.STATUS, line.text[:200], window.file, line.number, line.process, line.time, line.stamp)
+    event.data["routine"], event.lines = True, [line]
+    return [event]
 
 
 def _read_bundle(blob: Blob, incident: Incident, tally: Tally) -> None:

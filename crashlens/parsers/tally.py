@@ -68,6 +68,6 @@ class Tally:
 def _shape(event: Event) -> Hashable:
     writer = event.log, event.process.rank, event.process.label
     if event.kind in _ROUTINE:
-        return writer, event.kind, event.data.get("status"), event.data.get("probe")
+        return writer, event.kind, event.data.get("status"), event.data.get("probe"), "routine" in event.data
     *_, innermost = event.chain()
     return writer, event.type, innermost.type, _NUMBERS.sub("#", innermost.text[:160])

@@ -58,8 +58,8 @@ signatures:
       - event:
           message:
             - '(?i)out of (device |GPU )?memory|out_of_memory|OutOfMemoryError|OutOfDeviceMemory|ErrorMemoryAllocation'
-            - 'cudaMalloc failed|hipMalloc failed|DEVMEM Allocation failed|KV cache is full|CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|RESOURCE_EXHAUSTED|Failed to CUDA c?m?alloc'
-            - '(?i)(not enough|insufficient|no available) (GPU |device |free )?memory|larger than the available KV cache|can be stored in KV cache'
+            - 'cudaMalloc failed|hipMalloc failed|DEVMEM Allocation failed|KV cache is full|(failed|unable) to allocate (CUDA|ROCm|Vulkan|compute|buffer)|CUBLAS_STATUS_ALLOC_FAILED|CUDNN_STATUS_ALLOC_FAILED|RESOURCE_EXHAUSTED|Failed to CUDA c?m?alloc'
+            - '(?i)(not enough|insufficient|no available|lack of) (GPU |device |free )?memory|larger than the available KV cache|can be stored in KV cache'
     examples: {matches: ["jaxlib.xla_extension.XlaRuntimeError: RESOURCE_EXHAUSTED: Error loading program"]}
 
   - id: any-installation-message
@@ -117,7 +117,7 @@ signatures:
           message:
             - '(?i)\b(CUDA|HIP|ROCm|NPU|XPU|ACL|cuDNN|cutlass|NVML) ?(runtime |driver |kernel |call |frontend |backend )?(error|failure|failed)\b'
             - 'Triton Error \[|(CU|HIP)(BLAS|DNN|SOLVER|SPARSE|FFT)(LT)?_STATUS_|CUDA_ERROR_|cudaError[A-Z]|hipError[A-Z]|NVMLError'
-            - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway|CUDA graphs? (must|capture)|during (CUDA )?graph capture|Native API failed|synStatus|UR_RESULT_ERROR'
+            - 'out of resource: |Cannot re-initialize CUDA|CUDACachingAllocator\.cpp|CUDAGraph\.cpp|CUDAContext\.cpp|captures_underway|CUDA graphs? (must|capture)|during (CUDA )?graph capture|Native API failed|Error occurred when running GEMM|(?i:(gemm|cutlass|fmha|kernel launch).{0,60}(failed|error)\b|failed to (run|initialize|launch) .{0,30}(cutlass|gemm|kernel))|^RuntimeError: (invalid argument|operation not supported|initialization error|unknown error)\b|synStatus|UR_RESULT_ERROR'
             - '(?i)failed with error (code )?(invalid|too many|operation not|an? |unknown)|invalid (configuration argument|device ordinal|resource handle)|Error Internal$|call acl\w+ failed|ACL stream synchronize failed|torch_call_dispatcher.{0,200}API call failed'
     examples: {matches: ["RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"]}
 
@@ -177,7 +177,7 @@ signatures:
             - 'No route to host|Network is unreachable|Connection (refused|timed out|reset)|socket\.gaierror'
             - 'NCCL ([Ee]rror|WARN)|Failed, NCCL|DistNetworkError|DistStoreError|ZMQError|gloo::|gloo/transport|Gloo connect'
             - 'The (client|server) socket has (timed out|failed)|waiting for clients|Socket Timeout|Timed out initializing process group'
-            - '(?i)\bibv_\w+ failed|nvshmem|KVTransferError|Transfer Engine|rdma_\w+\.cpp|transport\.cpp|UCX +ERROR|NIXL_ERR|HCCL|Failed to connect to GCS|Could not find any running Ray'
+            - '(?i)\bibv_\w+ failed|nvshmem|KVTransferError|Transfer Engine|rdma_\w+\.cpp|transport\.cpp|UCX +ERROR|NIXL_ERR|HCCL|(Failed|Unable|trying) to connect|tcp connect error|orte_init|MPI_Init|MPI_ERR_|PMIx? ?(_Init|ERROR)|Could not find any running Ray'
             - 'res=<Response \[(50\d|40[37])\]>|UnpicklingError: (invalid load key|pickle data was truncated)|Can.t deserialize object: ObjectRef|grpc_status|StatusCode\.UNAVAILABLE|[Mm]ax retries exceeded|unexpected EOF$|IncompleteRead|RaySystemError|raylet.{0,40}(died|crash)|Failed to register worker'
     examples: {matches: ["zmq.error.ZMQError: No such device (addr='tcp://node1:5555')"]}
 
@@ -283,7 +283,7 @@ signatures:
             - "KeyError: '[\\w.]+\\.(weight|bias|qweight|qzeros|scales|g_idx|\\w*_scale\\w*|w\\d+_\\w+)[\\w.]*'"
             - "'\\w+Config' object has no attribute"
             - '(?i)chat.template.{0,60}(is not set|not defined|no longer allowed)'
-            - '(?i)Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|size mismatch for|Weights only load failed|instantiate the backend tokenizer|Architecture \S+ (is )?not supported|(error|failed) (while )?loading (the )?model|unsupported LoRA weight|No adapter found'
+            - '(?i)Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|size mismatch for|Weights only load failed|instantiate the backend tokenizer|Architecture \S+ (is )?not supported|(error|failed) (while )?loading (the )?model|failed to read magic|invalid magic|unsupported LoRA weight|No adapter found'
     unless:
       - event: {message: "'(Model|Vllm|Cache|Parallel|Scheduler|Speculative|Lo[Rr][Aa]|Compilation)Config' object"}
     examples: {matches: ["KeyError: 'layers.3.mlp.gate.qweight'"]}
@@ -291,7 +291,6 @@ signatures:
   - id: any-compile-stack
     title: An exception while the model was compiled
     fallback: true
-    decisive: true
     category: code-defect
     requires:
       - event: {type: '^torch\._(dynamo|inductor)\.|^triton\.compiler\.'}
@@ -348,7 +347,7 @@ signatures:
     requires:
       - event:
           message:
-            - "(?i)Failed to import|WinError 12[67]|driver not found|InvalidVersion|PydanticUserError|PydanticImportError|doesn't have \\w+ built in|requires? (AVX|AMX|a GPU|an? NVIDIA)|on Python 3|Python 3\\.\\d+\\+? (is|or)|only (available|supported) on (CUDA|NVIDIA|Linux|GPU)|recompile|rebuild (it|the|with)|try reinstalling"
+            - "(?i)Failed to import|WinError 12[67]|driver not found|InvalidVersion|PydanticUserError|PydanticImportError|doesn't have \\w+ built in|requires? (AVX|AMX|a GPU|an? NVIDIA)|on Python 3|Python 3\\.\\d+\\+? (is|or)|only (available|supported) on (CUDA|NVIDIA|Linux|GPU)|\\w is not available|not available (on|in) this|recompile|rebuild (it|the|with)|try reinstalling"
     examples: {matches: ["RuntimeError: This backend requires AVX512."]}
 
   - id: any-import-stack
@@ -437,10 +436,22 @@ signatures:
           type: '(ValueError|AssertionError|NotImplementedError|ValidationError|RuntimeError)$'
           message:
             - '\s[`"]?--[a-z]+-[a-z]|validation errors? for \w*(Config|Args)\b|\b(VLLM|SGLANG|TRTLLM|TLLM)_[A-Z_]{4}|_VISIBLE_DEVICES'
-            - '(?i)^(Value|Assertion|NotImplemented)Error: .{0,200}(not (yet |currently )?(supported|compatible|implemented)|does not (currently |yet )?support|only support|unsupported|cannot (be )?(use|enable))'
+            - '(?i)^(Value|Assertion|NotImplemented|Runtime)Error: (?!view size|Trying|").{0,200}(not (yet |currently )?(supported|compatible|implemented)|does not (currently |yet )?support|only support|unsupported|cannot (be )?(use|enable))'
             - '(?i)(utilization|fraction|parallel.size|block.size|page.size|LoRA|speculative|quantization|max.num.\w+|max.model.len).{0,80}\b(must|requires?|should)\b'
     examples:
       matches: ["ValueError: The draft worker does not support this head size."]
+
+  - id: any-start-up-check
+    title: A check at start-up refused the launch
+    fallback: true
+    category: configuration
+    requires:
+      - event: {type: '^ValueError$', message: '(?i)\b(must|should|requires?|cannot|invalid|unknown)\b'}
+    unless:
+      - fact: {name: phase, is: serving}
+      - event: {message: 'invalid literal|shape|tensor'}
+    examples:
+      matches: ["ValueError: the end marker must encode to exactly one token"]
 
   - id: any-native-abort
     title: A failed check in native code

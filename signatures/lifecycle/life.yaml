@@ -107,3 +107,15 @@ signatures:
       - event: {message: 'crashlens run: resumed'}
     examples:
       matches: ["[2026-03-02 11:00:09] crashlens run: resumed: output came again"]
+
+  - id: ready-other-servers
+    title: The server is ready
+    role: ready
+    requires:
+      - event:
+          message:
+            - '(?i)^.{0,60}\b(server is (now )?ready|ready to (serve|accept)|starting the main loop|all slots are idle|model loaded$)'
+            - 'Started (GRPCInferenceService|HTTPService) at'
+            - '(^|: )Connected$'
+    examples:
+      matches: ["I0302 10:01:00.000000 1 http_server.cc:4713] Started HTTPService at 0.0.0.0:8000"]

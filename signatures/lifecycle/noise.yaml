@@ -53,6 +53,7 @@ signatures:
             - 'is over 95% full, available space'
             - "ld\\.so: object .{0,200} cannot be preloaded"
             - '^Could not collect$'
+            - "'MessageFactory' object has no attribute 'GetPrototype'"
             - 'cpuinfo: failed to parse|Error in cpuinfo'
             - 'NVML_ERROR_NOT_SUPPORTED|Failed to get device capability'
     examples:

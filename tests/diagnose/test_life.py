@@ -55,3 +55,10 @@ def test_a_failed_request_is_not_what_killed_the_server():
 
 def test_an_old_error_of_an_idle_server_is_not_what_killed_it():
     assert origin_text(diagnose(start(), ready(), HANDLED, died(900, 1, "KeyError: 7"))) == "KeyError: 7"
+
+
+def test_an_unknown_servers_error_line_is_survived_where_routine_logging_goes_on():
+    error = "2026-03-02T10:00:00.000000Z ERROR router: Failed to import the fast tokenizer\n"
+    routine = "".join(f"2026-03-02T10:00:{n:02}.000000Z  INFO router: step {n} done\n" for n in range(1, 12))
+    assert diagnose(error, routine).outcome == "none"
+    assert diagnose(routine, error.replace(":00.0", ":30.0")).outcome == "error"

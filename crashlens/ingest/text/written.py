@@ -17,11 +17,13 @@ _OUTPUT = re.compile(
     r"\s*(?:E +)?(?:(?:\w{1,60}\.){0,9}\w{0,60}(?:Error|Exception|Interrupt|Warning)(?:\(\w+\))?(?::|$)"
     r"|(?:\S{1,300}: ){0,3}(?:fatal |Fatal |CUDA |HIP )?(?:error|ERROR|FAILED|FATAL)(?: \w+)?: "
     r"|Fatal Python error"
-    r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$|段错误|已杀死|Aborted(?: \(|$)"
+    r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$"
+    r"|段错误|已杀死|非法指令|总线错误|已放弃|已中止|Aborted(?: \(|$)"
     r"|(?:Bus error|Illegal instruction) \("
     r"|\S{1,300}:\d+: |\S{1,200}: line \d+:|\*\*\* |!!!!!!! |Memory access fault by|CMake Error|curl: \("
     r"|ninja: "
-    r"""|\{\s*["'](?:object|error|detail)["']|Process [\w:-]+:|Exception (?:in|ignored|raised) """
+    r"""|\{\s*["'](?:object|error|detail|timestamp|level|time|ts)["']|< HTTP/"""
+    r"""|Process [\w:-]+:|Exception (?:in|ignored|raised) """
     r"""|Thread \d+ \(|@ +0x)"""
 )
 _CODE = re.compile(

@@ -21,7 +21,9 @@ STOCK_PHRASE = re.compile(
 )
 _OPENS_AS_ERROR = re.compile(
     r"[\s×]*(?:(?:ERROR|Error|error|FATAL|[Ff]atal(?: error)?|FAILED|Failed|CRITICAL)(?:\[\w+\])? ?: *\S"
-    r"|CMake Error"
+    r"|CMake Error|It looks like \w{1,40} failed"
+    # `component: failed to ...`, as C, Go and Rust programs write without a level
+    r"|(?:[a-z]{1,8} {2,8})?[a-z][\w.()]{1,60}: (?:failed to|error (?:loading|while)|unable to) "
     r"|(?:Error|Exception) (?:in|while|when|during|executing|occurred|response|code:|from|loading) "
     r"|(?:Failed|Unable) to |(?:Cannot|Could not|Couldn't|Can't) (?!collect$)[a-z]|FAILED \S+::"
     r"|curl: \(\d+\) |ninja: build stopped"
@@ -38,7 +40,7 @@ _TOOL_ERROR = re.compile(
 )
 _HTTP_BODY = re.compile(
     r"""["']object["']: ?["']error["']|\{\s*["']error["']: ?(?:\{|["'][^"'])|Error code: [45]\d\d"""
-    r"""|["']type["']: ?["']\w{1,40}Error["']"""
+    r"""|["']type["']: ?["']\w{1,40}Error["']|"(?:level|severity)": ?"(?i:error|fatal|critical)\b"""
 )
 _WARNING = re.compile(r"\s*(?:\S{1,300}:\d+: \w{0,60}Warning: |(?:WARNING|[Ww]arning|WARN)\b)")
 _CODE = re.compile(

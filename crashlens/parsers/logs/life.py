@@ -8,6 +8,8 @@ from crashlens.parsers.logs.page import Page
 _ACCESS = re.compile(
     r'"(?:GET|POST|PUT|DELETE|HEAD|OPTIONS|PATCH) (\S{1,2000}) HTTP/[12][.\d]{0,2}" (\d{3})\b'
 )
+# A refusal as a client shows it: `curl -v`, httpx.
+_REPLY = re.compile(r'(?:^< |^HTTP Request: POST \S{1,2000} ")HTTP/[12][.\d]{0,2} (4\d\d)\b')
 _PROBE = re.compile(
     r"/(?:v\d/)?(?:health\w*(?:/\w+)?|metrics|ping|ready\w*|live\w*|version|models|(?:get_)?(?:model"
     r"|server)_info"
@@ -30,6 +32,10 @@ def read(page: Page, index: int) -> bool:
     if " HTTP/" in text and (access := _ACCESS.search(text)):
         path = access[1].partition("?")[0]
         data = {"status": int(access[2]), "path": path, "probe": _PROBE.match(path) is not None}
+        page.add(page.event(Kind.REQUEST, index, data=data), [index])
+        return True
+    if "HTTP/" in text and (reply := _REPLY.search(text)) and "huggingface" not in text:
+        data = {"status": int(reply[1]), "path": "", "probe": False}
         page.add(page.event(Kind.REQUEST, index, data=data), [index])
         return True
     if not (

@@ -1,0 +1,33 @@
+"""Servers that print no Python traceback and have no signatures of their own."""
+
+import pytest
+
+from tests.diagnose.scenario import diagnose, origin_text
+
+
+@pytest.mark.parametrize(
+    ("text", "category", "quoted"),
+    [
+        (
+            "main: loading model\nloader_init: failed to read magic\nmain: exiting due to model loading error\n",
+            "model",
+            "read magic",
+        ),
+        (
+            '```\n{"timestamp":"2026-03-02T10:00:00Z","level":"ERROR","message":"CUDA out of memory"}\n```\n',
+            "gpu-oom",
+            "out of memory",
+        ),
+        (
+            "### Bug\n\n```\n> POST /v1/completions HTTP/1.1\n< HTTP/1.1 400 Bad Request\n```\n",
+            "request",
+            "400",
+        ),
+        ("### Bug\n\nloading the experts\n\n非法指令 (核心已转储)\n", "native-crash", "非法指令"),
+    ],
+    ids=["no level", "pasted JSON log", "curl", "translated shell"],
+)
+def test_the_failure_is_found(text, category, quoted):
+    report = diagnose(text, name="case.txt")
+    assert report.diagnosis.category == category
+    assert quoted in origin_text(report)
