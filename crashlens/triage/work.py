@@ -73,7 +73,9 @@ def run_case(case: Case, settings: Settings) -> Result:
         with deadline(settings.seconds):
             return _diagnose(case, catalog, settings)
     except InputError as error:
-        return _failed(case, str(error))
+        # It names a file within the case, which alone would not tell which case.
+        cause = str(error).removeprefix(f"{case.source}: ").removeprefix(f"{os.path.basename(case.source)}: ")
+        return _failed(case, f"{case.source}: {cause}")
     except Overdue:
         return _failed(case, f"{case.source}: not done after {settings.seconds:g} s; see --timeout")
     except Exception as error:
