@@ -13,12 +13,12 @@ from crashlens.parsers.facts.page import GIVEN
 # What differs between any two runs, or only repeats another fact.
 _INCIDENTAL = re.compile(
     r"(?i)(?:^|[._])(?:seed|ports?|pid|id|uuid|timestamp|addr|address|host|hostname|rank|cache_dir|tmpdir)$"
-    r"|^(?:command|phase|cpu_flags|dispatch_function|mpi_session|tokenizer_path|served_model_name)$"
+    r"|^(?:command|credential|phase|cpu_flags|dispatch_function|mpi_session|tokenizer_path|served_model_name)$"
     r"|^env\.(?:SLURM|OMPI|PMI|SSH|XDG|KUBERNETES|TORCHELASTIC|LS_|TERM|PWD|OLDPWD|SHLVL|_$)|_HOST_IP$"
 )
 _DESCRIPTIONS = (
     "engine", "ktransformers", "command", "gpu", "gpu_count", "cpu", "cpu_flags", "numa_nodes",
-    "numa_nodes_without_cpus",
+    "numa_nodes_without_cpus", "credential",
 )  # fmt: skip
 _SIZES = ("tp_size", "dp_size", "pp_size", "ep_size", "nnodes")
 

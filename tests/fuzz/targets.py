@@ -57,7 +57,7 @@ def publish(name, data):
         screen = io.StringIO()
         print_report(found.report, screen, True)
         (screen.getvalue() + render_markdown(public) + render_html(public)).encode()
-        render_bundle(found.report, found.incident, redactor)
+        render_bundle(found, redactor)
 
 
 def signature(name, data):
@@ -114,7 +114,7 @@ def _bundles(files):
     seeds = []
     for path in sorted(path for path in (incidents.ROOT / "samples").iterdir() if path.is_dir()):
         found = pipeline.examine([str(path)], load_catalog())
-        packed = render_bundle(found.report, found.incident, None)
+        packed = render_bundle(found, None)
         evidence = zipfile.ZipFile(io.BytesIO(packed)).read("crashlens-bundle.json")
         seeds += [("bundle.zip", packed), *[("crashlens-bundle.json", evidence)] * 5]
     return seeds

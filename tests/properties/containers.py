@@ -93,8 +93,8 @@ def json_lines(file, random):
 
 
 def kubectl_prefix(file, random):
-    stamped = random.random() < 0.5
-    return _prefixed(file, lambda time: "[pod/llm-6d4f9-x2k8p/server] " + f"{_iso(time)} " * stamped)
+    timed = random.random() < 0.5
+    return _prefixed(file, lambda time: "[pod/llm-6d4f9-x2k8p/server] " + f"{_iso(time)} " * timed)
 
 
 def kubectl_timestamps(file, random):
@@ -103,14 +103,33 @@ def kubectl_timestamps(file, random):
 
 def compose(file, random):
     service = random.choice(["llm-1  | ", "vllm_openai_1  | ", "\x1b[36msglang    | \x1b[0m"])
-    stamped = random.random() < 0.3
-    return _prefixed(file, lambda time: service + f"{_iso(time)} " * stamped)
+    timed = random.random() < 0.3
+    return _prefixed(file, lambda time: service + f"{_iso(time)} " * timed)
 
 
 def srun_label(file, random):
     """One task, whose launcher starts all the ranks."""
     label = random.choice(["0: ", " 0: "])
     return _prefixed(file, lambda time: label)
+
+
+def stamped(file, random):
+    """As `ts`, a CI runner or a cloud's log export stamps each line."""
+    stamp = random.choice(
+        ["%b %d %H:%M:%S ", "[%Y-%m-%d %H:%M:%S] ", "%Y-%m-%dT%H:%M:%S.%f0Z ", "%Y-%m-%dT%H:%M:%S.%f+08:00 ",
+         "%Y-%m-%d %H:%M:%S.%f\t", "%Y-%m-%dT%H:%M:%S.%f+00:00 llm/server/3fa9c1d2e07b "]
+    )  # fmt: skip
+    return _prefixed(file, lambda time: time.strftime(stamp))
+
+
+def cri_two_streams(file, random):
+    """A line of standard output arrives between the parts of a line of standard error."""
+    rows = []
+    for row in cri(file, random).rows:
+        rows.append(row)
+        if " stderr P " in row.stored[:42] and random.random() < 0.1:
+            rows.append(Row(row.stored[:31] + "stdout F ", ""))
+    return _wrapped(file, rows)
 
 
 def issue(file, random):
@@ -127,5 +146,5 @@ def json_string(file, random):
 
 CONTAINERS = (
     docker, cri, journal_short, journal_json, json_lines, kubectl_prefix, kubectl_timestamps, compose,
-    srun_label, issue, json_string,
+    srun_label, stamped, cri_two_streams, issue, json_string,
 )  # fmt: skip

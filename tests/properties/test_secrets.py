@@ -24,6 +24,9 @@ _DECLARATIONS = (
     "python -m sglang.launch_server --model-path m --api-key {} --tp 2",
     "vllm serve m --api-key={}",
     "export HF_TOKEN={}",
+    "      OPENAI_API_KEY:   {}",
+    "- name: HF_TOKEN\n  value: {}",
+    'os.environ["WANDB_API_KEY"] = "{}"',
     "DB_PASSWORD={} vllm serve m",
     "[2026-03-02 09:00:00] server_args=ServerArgs(model_path='m', tp_size=2, api_key='{}')",
     "INFO 03-02 09:00:00 [utils.py:1] non-default args: {{'model': 'm', 'api_key': ['{}']}}",
@@ -62,7 +65,7 @@ def plant(name, random):
                 )
         home = f"/home/{secret()}/"
         lines = [
-            random.choice(_DECLARATIONS).format(declared),
+            *random.choice(_DECLARATIONS).format(declared).split("\n"),
             *(line.replace("/opt/", home) for line in lines),
         ]
         files.append(file.with_lines(lines))

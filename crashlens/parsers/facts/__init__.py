@@ -8,6 +8,7 @@ from crashlens.parsers.facts import (
     commands,
     configs,
     cpus,
+    credentials,
     engines,
     gpus,
     variables,
@@ -38,4 +39,4 @@ def parse(window: Window) -> list[Fact]:
     facts += commands.parse(page, proven)
     for form in (calls, configs, variables, versions, gpus, cpus):
         facts.extend(form.parse(page))
-    return [*facts, *engines.conclude(page, facts)]
+    return [*facts, *engines.conclude(page, facts), *credentials.parse(page, facts)]
