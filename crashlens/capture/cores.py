@@ -26,6 +26,8 @@ _HOST_COMMANDS = ("thread apply all -c bt 64",)
 # cuda_coredump_1201, the driver's default core_TIME_HOST_PID.nvcudmp, and the common %h.%p.%t
 _PID_IN_NAME = re.compile(r"(?<![^._-])(?<!rank.)(\d{2,7})(?:\.\d{10})?(?:\.[a-z][a-z0-9]{1,7}){0,2}$")
 _CHATTER = re.compile(r"(?:warning: )?\d+\t|warning: Section |\[New |Reading symbols|\(No debugging symbols")
+# Text, and the answer to the first command. pygdbmi can loop for ever on a list that a crash cut off.
+_WANTED = re.compile(r'(?:[~&]|1\^error,msg=)"(?:[^"\\]|\\.)*+"(?:,code="[\w-]+")?|1\^(?:done|connected)')
 
 
 class _Unreadable(Exception):
@@ -132,7 +134,7 @@ def _debug(call: list[str], target: str, commands: tuple[str, ...], folder: str)
     name = os.path.basename(debugger)
     if result.status == "timed-out":
         raise _Unreadable(f"{name} did not finish reading the core file within {LIMIT_SECONDS:g} s")
-    records = [parse_response(line) for line in result.output.split("\n") if line]
+    records = [parse_response(line) for line in result.output.split("\n") if _WANTED.fullmatch(line)]
     opened = next((each for each in records if each["type"] == "result" and each["token"] == 1), None)
     # If the debugger crashed, its log stream is about that crash, which must not pass for the core's.
     streams = ("console", "log") if result.status == "ok" else ("console",)

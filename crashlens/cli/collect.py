@@ -17,7 +17,7 @@ def collect(
     pids: Annotated[
         list[int] | None,
         typer.Argument(
-            metavar="[PID]...",
+            metavar="PID",
             min=1,
             help="The server, with its descendants. Without one, this user's inference server is found.",
         ),

@@ -27,7 +27,9 @@ def register(app: typer.Typer) -> None:
 
 
 def run(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The server's command line.")],
+    command: Annotated[
+        list[str], typer.Argument(metavar="COMMAND", help="The server's command line, after --.")
+    ],
     into: Annotated[
         str | None,
         typer.Option(

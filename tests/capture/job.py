@@ -2,7 +2,8 @@
 
 Three ranks step in unison through an all-reduce over sockets. After a few steps rank 2 has the FAULT:
 `hang` or `segfault`. With `idle`, all wait for requests instead. SIGUSR1 to the launcher ends a hang, and
-the job then finishes. With --health, the fault waits for the first health check.
+the job then finishes. With --health, the fault waits for the first health check. With --progress, the
+launcher prints until the hang begins, so that a slow start is no silence.
 """
 
 import ctypes
@@ -13,6 +14,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 SIZE, GUILTY, STEPS = 3, 2, 6
 FAULT = sys.argv[1]
@@ -37,6 +39,8 @@ class Worker:
         if FAULT == "segfault":
             ctypes.string_at(0)
         say("loading an adapter")
+        if "--progress" in sys.argv:
+            os.mkdir("hung")
         os.read(0, 1)
 
     def recv_requests(self):
@@ -90,10 +94,16 @@ def launch():
         ranks.append(subprocess.Popen(command, env=os.environ | place, pass_fds=ends, stdin=subprocess.PIPE))
         for end in ends:
             os.close(end)
+    while "--progress" in sys.argv and not os.path.exists("hung"):
+        say("starting")
+        time.sleep(0.2)
     codes = [rank.wait() for rank in ranks]
     for rank, code in enumerate(codes):
         if code < 0:  # as torchrun reports it
-            say(f"failed (exitcode: {code}) local_rank: {rank} (pid: {ranks[rank].pid}) of binary: python")
+            prefix = time.strftime(f"E%m%d %H:%M:%S.000000 {os.getpid()} job.py:1]")
+            say(
+                f"{prefix} failed (exitcode: {code}) local_rank: {rank} (pid: {ranks[rank].pid}) of binary: python"
+            )
     sys.exit(1 if any(codes) else 0)
 
 

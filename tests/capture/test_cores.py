@@ -139,6 +139,22 @@ def test_a_debugger_that_takes_too_long_is_ended(crashed, monkeypatch):
     assert "within 0.1 s" in skip.reason
 
 
+def test_a_debugger_that_dies_in_mid_record_is_reported(crashed, tmp_path, monkeypatch):
+    (tmp_path / "gdb").write_text(
+        """#!/bin/sh\nprintf '(gdb)\\n~"cut\\n1^done,stack=[frame={level="0"}'; exit 1\n"""
+    )
+    (tmp_path / "gdb").chmod(0o755)
+    monkeypatch.setattr(cores, "find_tool", lambda name: str(tmp_path / "gdb"))
+    (skip,) = read(crashed[1])
+    assert "cut off or damaged" in skip.reason
+
+
+def test_a_file_that_only_looks_like_a_core_gets_the_debuggers_reason(crashed, tmp_path):
+    (tmp_path / "core").write_bytes(crashed[1].read_bytes()[:100])
+    (skip,) = read(tmp_path / "core")
+    assert "is not a core dump" in skip.reason
+
+
 def test_without_a_debugger_the_skip_says_which_to_install(crashed, monkeypatch):
     monkeypatch.setattr(cores, "find_tool", lambda name: None)
     (cuda,), (host,) = read(DATA / "cuda_coredump_1201.gz"), read(crashed[1])

@@ -1,5 +1,6 @@
-"""Servers are only listed here: one that the tests did not start must never be attached to."""
+"""Finding servers. One is attached to only in a pid namespace, where no stranger can be found."""
 
+import shutil
 import sys
 
 import pytest
@@ -58,3 +59,16 @@ def test_servers_are_listed_once_each_with_secrets_masked(start, tmp_path, cli):
 def test_workers_without_a_launcher_are_one_server(start):
     workers = [start([f"VLLM::Worker_TP{rank}", "600"], executable="sleep").pid for rank in range(2)]
     assert sorted(workers) in [sorted(server.pids) for server in find_servers()]
+
+
+def test_the_only_server_is_captured_without_a_pid(start, namespace, job, tmp_path, manifest):
+    (tmp_path / "sglang").mkdir()
+    shutil.copy(job()[1], tmp_path / "sglang/launch_server.py")
+    script = (
+        '"$0" -m sglang.launch_server hang --progress >/dev/null & '
+        'while [ ! -e hung ]; do sleep 0.05; done; "$0" -m crashlens collect --interval 0'
+    )
+    process = start([*namespace("--pid", "--fork", "--mount-proc"), "sh", "-c", script, sys.executable])
+    output, errors = process.communicate(timeout=120)
+    assert process.returncode == 0 and b"rank 2" in output, errors
+    assert "sglang.launch_server" in manifest(tmp_path)["processes"][0]["command"]

@@ -62,6 +62,26 @@ def test_collect_names_the_hung_rank_and_leaves_the_job_running(hung, cli, tmp_p
     assert KEY not in stored and TOKEN not in stored and "DIARY" not in stored
 
 
+def test_folders_from_two_hosts_merge(hung, tmp_path, report):
+    for host, ranks in (("node-a", [0, 1]), ("node-b", [2])):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("socket.gethostname", lambda host=host: host)
+            folder = Folder(str(tmp_path), "collect")
+        take_snapshot(
+            [rank_pid(hung, rank) for rank in ranks], folder, Options(interval=0), threading.Event()
+        )
+    origin = report(tmp_path)["diagnosis"]["origin"]
+    assert (origin["rank"], origin["process"]["host"]) == (2, "node-b")
+
+
+def test_without_permission_to_attach_the_remedy_is_given(hung, start, namespace, tmp_path, manifest):
+    # From a user namespace of its own, a process may not attach to any outside it.
+    collect = start([*namespace(), sys.executable, "-m", "crashlens", "collect", hung.pid])
+    errors = collect.communicate(timeout=120)[1].decode()
+    assert collect.returncode == 2 and errors.count("it may not attach. Remedy: ") == 1, errors
+    assert len(manifest(tmp_path)["processes"]) == 4
+
+
 def test_an_idle_server_is_no_hang(start, job, tmp_path, report):
     process = start(job("idle"))
     assert [process.stdout.readline() for _ in range(3)] == [b"waiting for requests\n"] * 3

@@ -30,7 +30,7 @@ def recorded(name, command):
     done = subprocess.run(
         [*CRASHLENS, "run", "--into", OUT / name, "--", *command], stderr=subprocess.PIPE, text=True, timeout=150
     )  # fmt: skip
-    print("\n".join(done.stderr.splitlines()[-30:]))
+    print("\n".join(done.stderr.splitlines()[-45:]))
     return done
 
 
@@ -57,7 +57,7 @@ def illegal():
 
 
 def device_assert():
-    recorded("device_assert", server("assert", 1))
+    assert recorded("device_assert", server("assert", 1)).returncode == 1
     assert "index_elementwise_kernel" in origin("device_assert")["kernel"]
 
 

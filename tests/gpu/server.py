@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 library, fault, size = sys.argv[1], sys.argv[2], int(sys.argv[3])
 
@@ -62,7 +63,11 @@ def serve(rank):
         forward()
     threading.Thread(target=release, daemon=True).start()
     guilty = rank == min(1, size - 1)
-    for step in range(20):
+    # With cores on, the driver reports a fault a moment late. So the steps go on for some seconds.
+    for step in range(200):
+        if guilty and step > 10 and fault in ("illegal", "assert"):
+            print(f"rank {rank} went on to step {step}", file=sys.stderr)
+        time.sleep(0.01)
         if step == 10 and fault == "illegal" and guilty:
             row.fill_(1 << 36)
         elif step == 10 and fault == "assert" and guilty:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Without memory a core takes megabytes and milliseconds, and still names the kernel. With skip_abort the
-# process then gets the CUDA error that it would have got.
+# process then gets a CUDA error, as it would have, in place of SIGABRT.
 _SMALL_CORE = (
     "skip_nonrelocated_elf_images,skip_global_memory,skip_shared_memory,skip_local_memory,"
     "skip_constbank_memory,skip_abort"

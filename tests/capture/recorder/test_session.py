@@ -33,7 +33,7 @@ def test_a_hang_is_captured_once_and_the_job_goes_on(recorder, job, tmp_path, un
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     if watch == "stall":
-        arguments = ["--stall", 3, "--", *job("hang")]
+        arguments = ["--stall", 3, "--", *job("hang", "--progress")]
     else:
         arguments = ["--health", f"http://127.0.0.1:{port}/health", "--", *job("hang", "--health", port)]
     process = recorder("--termination-log", "verdict", *arguments)
