@@ -31,7 +31,7 @@ class Blocks:
         while data := self._read():
             end = data.rfind(b"\n") + 1
             if end:
-                yield self._block(b"".join((rest, memoryview(data)[:end])))
+                yield self._block(b"".join((rest, memoryview(data)[:end])) if rest else data[:end])
                 rest = data[end:]
             elif len(rest := rest + data) >= limits.BLOCK:
                 yield from self._long_line(rest)
@@ -51,7 +51,11 @@ class Blocks:
         return notes
 
     def _read(self) -> bytes:
-        data = self._stream.read(limits.BLOCK)
+        data = self._stream.read_some(limits.BLOCK)
+        if (
+            not data.endswith(b"\n") or len(data) < limits.BLOCK // 2
+        ):  # Else it is a block, and needs no copy.
+            data += self._stream.read(limits.BLOCK - len(data))
         while b"\0" in data:
             if data != bytes(len(data)):
                 return self._without_zeros(data)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import islice
 
 from crashlens.ingest import limits
 from crashlens.ingest.content import Budget, Source, read_content
@@ -13,6 +14,8 @@ from crashlens.ingest.walk import STDIN, Found, find_files, printable
 from crashlens.model.documents import Document, Triggers
 
 Progress = Callable[[int, int | None], None]
+
+_UNSIZED_READS = 1024
 
 
 def read_paths(
@@ -63,11 +66,26 @@ def _pieces(file: Found) -> Generator[bytes, None, None]:
     except OSError as error:
         raise Damaged(cause(error)) from None
     try:
-        # A log that is still growing is read as far as it went when it was opened. /proc tells no size.
-        left = os.fstat(descriptor).st_size if file.size is not None else 0
-        left = left or (sys.maxsize if file.size is None else limits.WHOLE_BLOB)
-        while left and (piece := os.read(descriptor, min(left, limits.BLOCK))):
-            left -= len(piece)
-            yield piece
+        size = os.fstat(descriptor).st_size if file.size is not None else 0
+        if size:  # A log that is still growing is read as far as it went when it was opened.
+            yield from _whole_lines(descriptor, size)
+        else:  # A file in /proc tells no size, and may have no end.
+            pieces = iter(lambda: os.read(descriptor, limits.BLOCK), b"")
+            yield from islice(pieces, None if file.size is None else _UNSIZED_READS)
     finally:
         os.close(descriptor)
+
+
+def _whole_lines(descriptor: int, size: int) -> Iterator[bytes]:
+    """Pieces that end where a line does, if one ends near: those need not be copied to become blocks."""
+    start = 0
+    while start < size:
+        end = min(size, start + limits.BLOCK)
+        if end < size:
+            near = min(4096, limits.BLOCK // 2)
+            if found := os.pread(descriptor, near, end - near).rfind(b"\n") + 1:
+                end += found - near
+        if not (piece := os.pread(descriptor, end - start, start)):
+            return
+        start += len(piece)
+        yield piece

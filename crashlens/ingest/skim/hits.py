@@ -4,15 +4,14 @@ import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from crashlens.ingest.blocks import Block
 from crashlens.ingest.skim.context import Span, Stretch, continues
+from crashlens.ingest.skim.prompts import Prompts
 from crashlens.ingest.skim.scanner import Scanner
 from crashlens.ingest.skim.shapes import Key, Shapes
-from crashlens.ingest.text.requests import content_start
-from crashlens.ingest.wrappers import message_of
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -27,33 +26,35 @@ _Scan = Callable[[], list[int]]
 class Hits:
     """The lines of one block that can matter."""
 
-    def __init__(self, keys: list[Key], starts: Callable[[], list[int]], counts: dict[Key, int]) -> None:
+    def __init__(self, counts: dict[Key, int], locate: Callable[[], tuple[list[Key], list[int]]]) -> None:
+        """`locate` gives each line's key and start. In a flood it is seldom needed."""
         self.counts = counts  # in the order of first occurrence
-        self._keys = keys
-        self._find_starts = starts
+        self._locate = locate
 
     def first(self, key: Key, limit: int) -> Iterator[int]:
         """Where the first lines with this key start."""
+        keys, starts = self._located
         index = self._firsts[key]
-        yield self._starts[index]
+        yield starts[index]
         for _ in range(min(limit, self.counts[key]) - 1):
-            index = self._keys.index(key, index + 1)
-            yield self._starts[index]
+            index = keys.index(key, index + 1)
+            yield starts[index]
 
     def last(self, key: Key) -> int:
-        return self._starts[self._lasts[key]]
+        return self._located[1][self._lasts[key]]
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return self._find_starts()
+    def _located(self) -> tuple[list[Key], list[int]]:
+        return self._locate()
 
     @cached_property
     def _firsts(self) -> dict[Key, int]:
-        return dict(zip(reversed(self._keys), reversed(range(len(self._keys))), strict=True))
+        keys = self._located[0]
+        return dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
 
     @cached_property
     def _lasts(self) -> dict[Key, int]:
-        return dict(zip(self._keys, range(len(self._keys)), strict=True))
+        return {key: index for index, key in enumerate(self._located[0])}
 
 
 class _Meaning(NamedTuple):
@@ -63,7 +64,7 @@ class _Meaning(NamedTuple):
 
 class Finder:
     def __init__(self, scanner: Scanner) -> None:
-        self.shapes = Shapes(self._is_prompt)
+        self.shapes = Shapes(Prompts(scanner).holds)
         self._scanner = scanner
         self._flood = False
         self._meanings: dict[Key, _Meaning] = {}
@@ -80,6 +81,9 @@ class Finder:
                 if index == 2 and threads > 1:
                     from concurrent import futures
 
+                    # glibc gives freed blocks back to the system, to be faulted in anew, until it has
+                    # seen a larger one freed.
+                    bytes(24 * len(block.data))
                     pool = futures.ThreadPoolExecutor(threads)
                 scan = partial(self._scanner.triggers, block.data, _FLOOD)
                 span = Span(*block, offset)
@@ -109,41 +113,34 @@ class Finder:
             if end > reached:
                 start, line = span.line_at(end - 1)
                 reached = start + len(line) + 1
-                if not self._is_prompt(line, end - start) and (key := self.shapes.key(line)) is not None:
+                if (key := self.shapes.key(line)) is not None:
                     keys.append(key)
                     starts.append(start)
-        return Hits(keys, lambda: starts, Counter(keys) if keys else {})
+        return Hits(Counter(keys) if keys else {}, lambda: (keys, starts))
 
     def _dense(self, span: Span) -> Hits:
         lines = span.data.split(b"\n")[:-1]
-        keys = self.shapes.keys_of(span.data, lines)
+        copies = Counter(lines)  # Most lines of a repeated stack are the same to the byte.
+        distinct = list(copies)
+        keys = self.shapes.keys_of(distinct)
         counts = Counter(keys)
+        for key, count in compress(zip(keys, copies.values(), strict=True), map((1).__lt__, copies.values())):
+            counts[key] += count - 1
         counts.pop(None, None)
         if len(self._meanings) > _KNOWN_KEYS:
             self._meanings.clear()
         if not counts.keys() <= self._meanings.keys():
-            for key, line in dict(zip(keys, lines, strict=True)).items():
+            for key, line in dict(zip(keys, distinct, strict=True)).items():
                 if key not in self._meanings:
                     triggers = len(self._scanner.triggers(line, _FLOOD))
                     # Among repeated stacks, a frame not seen before is news even without a trigger.
                     self._meanings[key] = _Meaning(bool(triggers) or continues(line), triggers)
         self._flood = sum(count * self._meanings[key].triggers for key, count in counts.items()) >= _FLOOD
         wanted = {key: count for key, count in counts.items() if self._meanings[key].matters}
-        return Hits(keys, partial(_starts, lines), wanted)
-
-    def _is_prompt(self, line: bytes, first_trigger: int | None = None) -> bool:
-        """Whether every trigger in the line stands in the text of a client."""
-        if b"\r" in line[:-1]:
-            return False
-        wrapped = b'{"' in line[:48]
-        text = message_of(line.decode(errors="replace"))[:600] if wrapped else line[:600].decode("latin-1")
-        start = content_start(text, None)
-        if start is None:
-            return False
-        if wrapped or first_trigger is None:
-            return not self._scanner.triggers(text[:start].encode(), 1)
-        return first_trigger > start
+        return Hits(wanted, partial(_locate, span.data, distinct, keys))
 
 
-def _starts(lines: list[bytes]) -> list[int]:
-    return list(accumulate((len(line) + 1 for line in lines), initial=0))
+def _locate(data: bytes, distinct: list[bytes], keys: list[Key]) -> tuple[list[Key], list[int]]:
+    lines = data.split(b"\n")[:-1]
+    key_of = dict(zip(distinct, keys, strict=True))
+    return [key_of[line] for line in lines], list(accumulate((len(line) + 1 for line in lines), initial=0))

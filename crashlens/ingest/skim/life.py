@@ -7,7 +7,7 @@ from crashlens.ingest.skim.context import Place, Span
 from crashlens.ingest.skim.scanner import Scanner
 from crashlens.ingest.skim.shapes import Key, Shapes
 
-_SAMPLE = 8 * 1024
+_SAMPLE = 4 * 1024
 _RECENT = 4  # blocks
 _REACH = 32 * 1024  # how far before the last such line those of other ranks are looked for
 

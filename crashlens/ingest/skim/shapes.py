@@ -47,17 +47,18 @@ class Shapes(dict[bytes, Callable[[bytes], Key]]):
         self._size = 0
 
     def key(self, line: bytes) -> Key:
-        layout = line.translate(_DIGITS)
+        if self._routine(line):
+            return None
+        layout = layout_of(line)
         return (self.get(layout) or self._study(layout, line))(line)
 
-    def keys_of(self, data: bytes, lines: list[bytes]) -> list[Key]:
-        """`lines` are those of `data`."""
-        layouts = data.translate(_DIGITS).split(b"\n")
+    def keys_of(self, lines: list[bytes]) -> list[Key]:
+        layouts = layout_of(b"\n".join(lines)).split(b"\n")
         getters = list(map(self.get, layouts))
         index = -1
         try:
             while True:
-                index = getters.index(None, index + 1, len(lines))
+                index = getters.index(None, index + 1)
                 getters[index] = self.get(layouts[index]) or self._study(layouts[index], lines[index])
         except ValueError:
             return list(map(call, getters, lines))  # type: ignore[arg-type]
@@ -78,6 +79,10 @@ class Shapes(dict[bytes, Callable[[bytes], Key]]):
                 start = found.end()
         self[layout] = getter = itemgetter(*slices, slice(start, None))
         return getter
+
+
+def layout_of(text: bytes) -> bytes:
+    return text.translate(_DIGITS)
 
 
 def family(key: Key) -> bytes:
