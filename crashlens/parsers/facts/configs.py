@@ -26,7 +26,7 @@ _TELLING = frozenset(
     trust_remote_code speculative_algorithm kt_method""".split()  # noqa: SIM905
 )
 _ENTRY = deferred(r"( *)([a-z][\w.-]*+):(?: +(.*))?$")
-_FLOW_ENTRY = deferred(r"([a-z][\w-]*+): *+(\[[^\[\]]*+\]|[^,{}]*+)")
+_FLOW_ENTRY = deferred(r"(?<![\w-])([a-z][\w-]*+): *+(\[[^\[\]]*+\]|[^,{}]*+)")
 _MAX_DEPTH = 4
 _MAX_LINES = 500
 _MAX_LENGTH = 4000
