@@ -56,7 +56,7 @@ def read_file(path: str) -> list[Parsed]:
         for location, pattern in _patterns(signature):
             try:
                 shapes[pattern] = shape_of(pattern)
-            except (re.error, RecursionError, OverflowError) as error:
+            except (re.error, ValueError, RecursionError, OverflowError) as error:
                 raise fault((*base, *location), f"bad pattern: {error}") from None
         parsed.append(Parsed(signature, _line_of(root, (*base, "id")), shapes))
     return parsed

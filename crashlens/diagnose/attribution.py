@@ -10,6 +10,7 @@ from crashlens.model.documents import Process
 from crashlens.model.events import Event, Kind
 
 _ON_RANK = re.compile(r" on rank (\d{1,6}):")
+_UNTAGGED = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT, Kind.HOST, Kind.SCHEDULER)
 _FATAL_SIGNALS = ("SIGSEGV", "SIGABRT", "SIGILL", "SIGBUS", "SIGFPE", "SIGKILL")
 
 
@@ -20,6 +21,7 @@ class Blame:
     process: Process
     alike: bool = False  # every rank failed the same way
     witness: Event | None = None  # the launcher's line that names the process
+    inferred: bool = False  # it is the one rank that did not complain of a lost peer
 
 
 def attribute(scene: Scene, verdict: Verdict) -> Blame:
@@ -31,10 +33,14 @@ def attribute(scene: Scene, verdict: Verdict) -> Blame:
         if suspects and process.rank != suspects[0]:
             process = next((e.process for e in scene.events if e.process.rank == suspects[0]), Process())
         return Blame(suspects[0] if suspects else None, sorted(suspects), process)
-    if verdict.category == "unknown" and not (event.kind == Kind.EXIT and event.type):
-        return Blame(None, [], Process())
-    if verdict.category == "hang":  # The rank that reports a time-out was only waiting.
-        return Blame(None, [], Process())
+    if verdict.category == "unknown":
+        spoke = _ranks_with_symptoms(scene)
+        gone = event.kind == Kind.EXIT and spoke and event.process.rank not in (None, *spoke)
+        rank = event.process.rank if gone else None
+        return Blame(rank, [] if rank is None else [rank], event.process if gone else Process())
+    noticed = verdict.match is not None and verdict.match.signature.role == "detection"
+    if verdict.category == "hang" or (noticed and verdict.category == "communication"):
+        return Blame(None, [], Process())  # The rank that reports a time-out was only waiting.
 
     alike = [f.event for f in scene.findings if f.standing <= Standing.UNEXPLAINED and _alike(f.event, event)]
     ranks = {other.process.rank for other in alike if other.process.rank is not None}
@@ -51,15 +57,28 @@ def attribute(scene: Scene, verdict: Verdict) -> Blame:
             process = verdict.detection.event.process
         elif ranked and (event.kind != Kind.EXCEPTION or not event.frames):
             process = ranked[0]
+    everyone = max(scene.expected or 0, len(scene.seen))
+    inferred = False
+    if process.rank is None and event.kind in _UNTAGGED and (spoke := _ranks_with_symptoms(scene)):
+        inferred = len(spoke) == everyone - 1 and max(spoke) < everyone
+        if inferred:
+            process = process._replace(rank=min(set(range(everyone)) - spoke))
     if process.rank is not None:
         ranks.add(process.rank)
 
-    everyone = max(scene.expected or 0, len(scene.seen))
     if event.data.get("garbled") or (everyone > 1 and len(ranks) >= everyone):
         return Blame(None, sorted(ranks | set(scene.seen)), Process(), alike=True, witness=witness)
     stopped = verdict.category == "terminated" and event.kind != Kind.EXIT
     rank = None if scene.expected == 1 and len(scene.seen) < 2 or stopped else process.rank
-    return Blame(rank, [] if stopped else sorted(ranks), process, witness=witness)
+    return Blame(rank, [] if stopped else sorted(ranks), process, witness=witness, inferred=inferred)
+
+
+def _ranks_with_symptoms(scene: Scene) -> set[int]:
+    """The ranks that lived to complain of another's death."""
+    complaints = (
+        f.event for f in scene.findings if f.standing == Standing.SYMPTOM and f.proves and not f.survived
+    )
+    return {e.process.rank for e in complaints if e.kind != Kind.EXIT and e.process.rank is not None}
 
 
 def _alike(one: Event, other: Event) -> bool:

@@ -33,6 +33,10 @@ def _assess(verdict: Verdict, blame: Blame) -> tuple[Confidence, list[Note]]:
         if finding.standing == Standing.STRAY:
             return "low", [note("The line reports an error, but nothing tells of what kind.")]
         return "low", [note("Every error here only follows from another one.")]
+    if blame.inferred:
+        return "medium", [
+            note(f"No line names the rank, but every rank except {blame.rank} reports a lost peer.")
+        ]
     if finding.untied:
         return "medium", [note("Neither a pid nor a time ties this kernel log entry to the server.")]
     if event.quoted:

@@ -40,6 +40,10 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
                 (f for f in theirs if f.standing == Standing.CAUSE and f.category == verdict.category), None
             ):
                 verdict.move_to(own)
+        elif verdict and stall.suspects and verdict.event.process.rank is None:
+            # An untagged error, and then one rank that the others wait for: a thread of that rank died.
+            if not verdict.finding or not verdict.finding.proves:
+                verdict.stall, verdict.outcome = stall, "hang"
         return verdict
 
     hang = Verdict("hang", "hang", stall.event, stall=stall)

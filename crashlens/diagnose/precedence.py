@@ -62,6 +62,8 @@ def choose(scene: Scene, findings: list[Finding], sampled: bool = False) -> Find
         peers = [f for f in peers if f.event.kind == Kind.HOST and f.category == "gpu-fault"] or peers
     elif claim == Claim.ECHO:
         peers = [f for f in peers if f.named] or peers
+    elif claim == Claim.SYMPTOM:
+        peers = _left_without_a_word(peers) or peers
     best = scene.first(peers) or peers[0]
 
     if claim == Claim.UNEXPLAINED and best.event.kind == Kind.EXIT:
@@ -87,12 +89,27 @@ def _what_it_waited_for(
 
     waiters = {f.event.process.rank for f in peers if f.category == "hang"} - {None}
 
+    # A waiter's own GPU error, with or without its prefix, came of the wait.
+    theirs = {f.category for f in peers if f.event.process.rank in waiters}
+
     def explains(other: Finding) -> bool:
-        if other.category in _GPU_TROUBLE and not sampled and other.event.process.rank not in waiters:
+        rank = other.event.process.rank
+        ours = other.category in theirs if rank is None else rank in waiters
+        if other.category in _GPU_TROUBLE and not sampled and not ours:
             return True
         return other.category != "hang" and scene.clock.before(time_out.top, other.top) is None
 
     return scene.first(filter(explains, peers))
+
+
+def _left_without_a_word(symptoms: list[Finding]) -> list[Finding]:
+    """The exits of ranks that logged no error, where their peers did."""
+    spoke = {f.event.process.rank for f in symptoms if f.event.kind != Kind.EXIT} - {None}
+    exits = (
+        f for f in symptoms if f.event.kind == Kind.EXIT and f.event.data.get("code") and not f.event.type
+    )
+    silent = [f for f in exits if f.event.process.rank not in (None, *spoke)]
+    return silent if spoke and len({f.event.process.rank for f in silent}) == 1 else []
 
 
 def _called_fatal(scene: Scene, best: Finding, peers: list[Finding]) -> Finding | None:

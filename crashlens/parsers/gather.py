@@ -7,6 +7,7 @@ from crashlens.model.documents import Blob, Document, FileRead, Skip, Triggers, 
 from crashlens.model.events import Event, Kind
 from crashlens.model.incident import Incident
 from crashlens.parsers import bundle, dumps, facts, logs
+from crashlens.parsers.seams import Joined, join_rotated
 from crashlens.parsers.tally import Tally
 
 TRIGGERS = Triggers(logs.TRIGGERS | dumps.TRIGGERS | facts.TRIGGERS, logs.LIFE_TRIGGERS)
@@ -18,7 +19,7 @@ def gather(documents: Iterable[Document], wanted: Callable[[str], bool]) -> Inci
     """`wanted` tells whether a signature asks for a line that no parser would keep."""
     incident = Incident()
     tally = Tally()
-    for document in documents:
+    for document in join_rotated(documents):
         if isinstance(document, FileRead):
             incident.files.append(document)
         elif isinstance(document, Skip):
@@ -39,8 +40,11 @@ def _read_window(window: Window, incident: Incident, tally: Tally, wanted: Calla
     events = [*dumps.parse(window, taken), *logs.parse(window, taken, wanted)]
     events += _routine_tail(window)
     events.sort(key=lambda event: event.line or 0)
+    if isinstance(window, Joined):
+        window.separate(events)
     tally.add_events(events, window.log or window.file, window.written)
-    tally.add_facts(facts.parse(window))
+    for part in window.parts if isinstance(window, Joined) else [window]:
+        tally.add_facts(facts.parse(part))
     if window.written:
         incident.prose.extend((window.file, line) for line in window.lines if line.nature == "prose")
 

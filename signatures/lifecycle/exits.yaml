@@ -11,7 +11,7 @@ signatures:
           message:
             - 'ChildFailedError'
             - 'Sending process \d+ closing signal'
-            - 'ProcessRaisedException'
+            - 'Process(Raised|Exited)Exception'
             - 'Terminating process \d+ via signal'
             - 'srun: (error|Job step aborted)'
             - 'DUE TO TASK FAILURE'

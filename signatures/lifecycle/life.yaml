@@ -14,7 +14,7 @@ signatures:
     title: The server prints its version
     role: start
     requires:
-      - event: {message: ['vLLM (API )?server version ', 'crashlens run: started process']}
+      - event: {message: 'vLLM (API )?server version '}
     examples:
       matches: ["INFO 03-02 10:00:00 [api_server.py:840] vLLM API server version 0.9.2"]
 
@@ -101,10 +101,10 @@ signatures:
       matches: ["[2026-03-02 11:00:00] crashlens run: stalled: no output for 30 s"]
 
   - id: recorder-resumed
-    title: The server recovered from a stall
+    title: The server answered, or recovered from a stall
     role: ready
     requires:
-      - event: {message: 'crashlens run: resumed'}
+      - event: {message: 'crashlens run: (resumed|ready)'}
     examples:
       matches: ["[2026-03-02 11:00:09] crashlens run: resumed: output came again"]
 

@@ -132,3 +132,29 @@ def test_a_stop_after_the_crash_is_not_its_origin():
 def test_a_prompt_is_never_evidence():
     prompt = f"INFO 03-02 10:00:16 [logger.py:39] Received request cmpl-1: prompt: 'Why this? {OOM}', params: SamplingParams(n=1)\n"
     assert diagnose(UP, prompt).outcome == "none"
+
+
+def test_the_one_rank_that_lost_no_peer_is_the_one_that_died():
+    dump = 'Fatal Python error: Segmentation fault\n\nCurrent thread 0x00007f00 (most recent call first):\n  File "/opt/a.py", line 3 in f\n'
+    diagnosis = diagnose(UP, dump, *(died(20, rank, PEER_GONE) for rank in (0, 1, 3))).diagnosis
+    assert (diagnosis.origin.rank, diagnosis.confidence) == (2, "medium")
+    assert diagnose(UP, dump, died(20, 0, PEER_GONE)).diagnosis.origin.rank is None
+
+
+def test_a_rank_that_exits_without_a_word_is_named_though_the_cause_is_unknown():
+    diagnosis = diagnose(UP, died(20, 0, PEER_GONE), exited(21, 0, 1), exited(21, 2, 3)).diagnosis
+    assert (diagnosis.category, diagnosis.origin.rank) == ("unknown", 2)
+
+
+def test_a_waiters_own_gpu_error_came_of_the_wait():
+    assert diagnose(UP, TIME_OUT, died(22, 0, ILLEGAL)).outcome == "hang"
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    ["Mar  2 10:00:20 ", "2026-03-02T10:00:20.000000+00:00 llm/server/3fa9c1d2e07b "],
+    ids=["ts", "aws"],
+)
+def test_a_log_tools_stamp_does_not_hide_the_rank(wrapper):
+    report = diagnose("".join(wrapper + line for line in (UP + died(20, 2, OOM)).splitlines(keepends=True)))
+    assert (origin_text(report), report.diagnosis.origin.rank) == (OOM, 2)

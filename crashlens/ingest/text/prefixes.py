@@ -91,6 +91,13 @@ _SHAPES = (
         rf" (?:{_HOST} )?(?:(?P<task>[\w.@/()-]{{1,80}}\[\d{{1,9}}\])|kernel):(?: |$)",
         own=False,
     ),
+    _Shape("JFMASOND", rf"(?P<stamp>(?:{'|'.join(MONTHS)}) [ \d]?\d {_CLOCK})(?: |$)", own=False),  # `ts`
+    _Shape(  # `aws logs tail`
+        _DIGITS,
+        rf"(?=.{{26}}\+00:00 ){_STAMP} (?P<task>[\w.-]{{1,80}}/[\w./\[\]$-]{{1,200}})(?: |$)",
+        own=False,
+        needs="+00:00 ",
+    ),
     _Shape(_DIGITS, rf"{_STAMP}(?:[ \t]|$|\] |: )", own=False),
     _Shape(
         _INITIALS,
