@@ -21,6 +21,7 @@ class Activity(NamedTuple):
     doing_at: int = 0  # the index of the frame that tells
     works: bool = False
     rests: bool = False
+    between_steps: bool = False  # in the engine's loop itself
 
 
 def activity_of(thread: Thread) -> Activity:
@@ -32,7 +33,11 @@ def is_waiting_kernel(name: str) -> bool:
 
 
 def frame_name(frame: Frame) -> str:
-    return shorten(frame.function) if frame.native else frame.function[:120]
+    if not frame.native:
+        return frame.function[:120]
+    name = shorten(frame.function)
+    # A bare `wait` or `run` says nothing without its class.
+    return "::".join(without_brackets(frame.function).split("::")[-2:])[:120] if len(name) < 5 else name
 
 
 @lru_cache(maxsize=4096)
@@ -43,13 +48,15 @@ def _activity(frames: tuple[tuple[str, str, int | None, bool], ...]) -> Activity
     python = [at for at, frame in enumerate(frames) if not frame[3]]
     own = [at for at in python if not _matches("plumbing", texts[at])] or python
     if not python:  # A debugger's backtrace.
-        own = [at for at, name in enumerate(names) if name and not name.startswith(("??", "0x", "_"))]
+        own = [at for at, name in enumerate(names) if name and not _matches("native_plumbing", texts[at])]
     if not own:
         return Activity("elsewhere", 0, ())
     shown = own[0]
     inner = texts[: shown + 1] if python else texts[:16]
     state: State = "elsewhere"
-    if _waits_for_requests([texts[at] for at in own]):
+    in_loop = _matches("loops", texts[shown])
+    receives = in_loop and any(_matches("receiving", text) for text in inner)
+    if receives or _waits_for_requests([texts[at] for at in own]):
         state = "requests"
     elif any(_matches("collective", text) for text in inner):
         state = "collective"
@@ -64,6 +71,7 @@ def _activity(frames: tuple[tuple[str, str, int | None, bool], ...]) -> Activity
         doing_at,
         works=any(_matches("work", texts[at]) for at in own),
         rests=_matches("resting", texts[(python or own)[0]]),
+        between_steps=in_loop,
     )
 
 

@@ -9,7 +9,13 @@ plumbing:
   - '\S+ \((.*/python3[.\d]*t?/)?(threading|queue|selectors|socket|ssl|subprocess|contextlib|runpy|functools)\.py\)'
   - '\S+ \((.*/)?(multiprocessing|concurrent/futures|asyncio|uvloop)/\w+\.py\)'
   - '\S+ \((.*/)?(c10d_logger|_contextlib|torch/nn/modules/module|torch/_ops|_dynamo/eval_frame)\.py\)'
+  - '\S+ \((.*/python3[.\d]*t?/)?((re|json|logging|ctypes|http|urllib)/\w+|re|copy|os|pathlib|pickle|shutil)\.py\)'
   - '\S+ \((<frozen |<string>)'
+  - '<(genexpr|listcomp|dictcomp|setcomp)> '
+
+# The same in a debugger's backtrace: the C library, the interpreter and the glue between them.
+native_plumbing:
+  - '(\?\?|0x|_|pthread_|futex|lll_|do_futex|std::|Py|ffi_|pybind11::|cfunction_|method_)'
 
 # The thread waits for requests if one of these is on its stack, and it only polls below it.
 requests:
@@ -21,6 +27,12 @@ requests:
   - '(broadcast_tensor_dict|_get_worker_input_from_broadcast) .* < (_get_worker_input_from_broadcast|prepare_input) '
   - '(poll|recv\w*) .* < (run_engine_loop|event_loop|run_busy_loop|sock_recv) '
   - '_run_worker_process \(.*multiproc_worker_utils\.py\)$'
+# An engine's loop. With nothing of the program's below it, it is between two steps.
+loops:
+  - '(event_loop\w*|\w*busy_loop|_executor_loop\w*|run_engine_loop) '
+# What such a loop calls directly when it waits for work.
+receiving:
+  - '_?(recv|recv_bytes|get|poll|select) \((.*/)?(connection|queues?|selectors)\.py\)'
 polling:
   - '\w*(poll|recv|sleep|select|yield|dequeue|acquire_read|spin|memory_fence)\w* '
   - '(wait|check|should_warn|timeout_ms|get_metadata|available_size|evictable_size) '
@@ -51,7 +63,7 @@ doings:
   waits for another thread: ['(join|_wait_for_tstate_lock|result) \((.*/)?(threading|_base)\.py\)']
   waits for an event: ['wait \((.*/)?threading\.py\)']
   waits for a lock: ['\w*(acquire_lock|lock_acquire|mutex_lock|lll_lock_wait|PyMutex_Lock|flock)\w* ', 'acquire ']
-  waits for input: ['_*(libc_|GI___libc_)?(read|recv|recvfrom|recv_into|recv_bytes|readinto|poll|select|epoll_wait) ']
+  waits for input: ['_*(libc_|GI___libc_|GI___)?(read|recv|recvfrom|recv_into|recv_bytes|readinto|poll|select|epoll_wait) ']
   sleeps: ['_*(GI___)?(clock_)?nanosleep ', '(time_)?sleep ']
 
 # A thread with one of these on its stack does the engine's work, though it may not be the main thread.

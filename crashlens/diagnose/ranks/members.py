@@ -149,10 +149,10 @@ def _read_stacks(member: Member) -> None:
     events = [event for event in member.stacks if event.type != "gdb"] or member.stacks
     if all(event.time is not None for event in events):
         events = sorted(events, key=lambda event: event.time or 0)
-    _set_samples(member, [_sample(event) for event in events])
+    set_samples(member, [_sample(event) for event in events])
 
 
-def _set_samples(member: Member, samples: list[Sample]) -> None:
+def set_samples(member: Member, samples: list[Sample]) -> None:
     if not samples:
         return
     by_form: dict[Hashable, list[Sample]] = {}
@@ -161,10 +161,19 @@ def _set_samples(member: Member, samples: list[Sample]) -> None:
     series = max(by_form.values(), key=lambda same: (len(same), -_form_order(same[0].event)))
     latest = [same[-1] for same in by_form.values()]
     member.samples = samples
-    member.sample = series[-1]
+    member.sample = _with_native_state(series[-1], latest)
     member.earlier = series[-2] if len(series) > 1 else None
     member.repeated = len(series) > 1 and not series[-1].event.data.get("core")
     member.moved = any(_moved(series[-1], other) for other in (*series[-2:-1], *latest))
+
+
+def _with_native_state(sample: Sample, others: list[Sample]) -> Sample:
+    """`handle.wait()` or `tensor.item()` has no Python frame, so only a native dump shows whom it awaits."""
+    if sample.activity.state == "elsewhere":
+        for other in others:
+            if other.activity.place == sample.activity.place and other.activity.state != "elsewhere":
+                return sample._replace(activity=sample.activity._replace(state=other.activity.state))
+    return sample
 
 
 def _moved(one: Sample, other: Sample) -> bool:
@@ -174,6 +183,8 @@ def _moved(one: Sample, other: Sample) -> bool:
     first, second = sorted((one.activity.place[::-1], other.activity.place[::-1]), key=len)
     if not first or first == second:
         return False
+    if (one.activity.state == "collective") != (other.activity.state == "collective"):
+        return True
     if first[-1][:2] != second[len(first) - 1][:2] or first[:-1] != second[: len(first) - 1]:
         # Some dumps cut a deep stack short, which changes only its outer end.
         return first[::-1] != second[::-1][: len(first)]
@@ -210,5 +221,5 @@ def _refocus(members: list[Member]) -> None:
                 found = [
                     (s.event, t) for s in member.samples for t in threads_of(s.event) if role_of(t) == role
                 ]
-                _set_samples(member, [Sample(event, thread, activity_of(thread)) for event, thread in found])
+                set_samples(member, [Sample(event, thread, activity_of(thread)) for event, thread in found])
             return

@@ -10,6 +10,7 @@ from crashlens.model.events import Event, Kind
 
 State = Literal["stuck", "unclear", "slow", "idle"]
 _FAILURES = (Kind.EXCEPTION, Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
+_POLLING = ("waits for input", "sleeps")
 _SHALLOW = 12  # own frames; a launcher that waits for a child has fewer, a rank that runs a compiler more
 
 
@@ -25,7 +26,7 @@ def state_of(
     if not sampled:
         recorded = any(trace and trace.pending for trace in map(trace_of, members))
         return "stuck" if recorded and not died else "unclear"
-    if _served_afterwards(sampled, events):
+    if _served_afterwards(sampled, events) or _all_finished(sampled, events):
         return "slow"
     timed = any(member.timed for member in sampled)
     if any(map(_was_let_through, sampled)) or any(member.moved for member in suspects or sampled):
@@ -36,7 +37,11 @@ def state_of(
     running = all(member.sample and member.sample.thread.active and not member.kernel for member in suspects)
     if once and suspects and running and any(member.state == "requests" for member in sampled):
         return "unclear"  # One look at a busy rank beside idle ones.
-    if not suspects and all(m.kernel is None and m.sample and m.sample.event.type == "gdb" for m in sampled):
+    between_steps = all(m.sample and m.sample.activity.between_steps and not m.kernel_name for m in sampled)
+    if not suspects and not timed and between_steps:
+        return "unclear"  # A loop with no work sleeps there.
+    native = all(m.kernel is None and m.sample and m.sample.event.type == "gdb" for m in sampled)
+    if native and all(m.sample and m.sample.activity.doing in _POLLING for m in suspects):
         return "unclear"  # Native frames alone do not show whether a server is waiting for requests.
     return "stuck"
 
@@ -84,6 +89,13 @@ def _dumped_after_a_crash(sampled: list[Member], events: Sequence[Event]) -> boo
     return first is not None and any(
         event.log == first.log and event.order < first.order for event in _last_failures(events)
     )
+
+
+def _all_finished(sampled: list[Member], events: Sequence[Event]) -> bool:
+    """Whether the launcher saw every rank exit with 0, so that all got past where they were sampled."""
+    exits = [event for event in events if event.kind is Kind.EXIT]
+    ended = {event.process.rank for event in exits} - {None}
+    return not any(map(_is_failure, exits)) and all(member.rank in ended for member in sampled)
 
 
 def _served_afterwards(sampled: list[Member], events: Sequence[Event]) -> bool:

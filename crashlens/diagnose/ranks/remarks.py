@@ -33,8 +33,11 @@ def on_the_suspect(suspect: Member, others: list[Member]) -> Iterator[Note]:
         if thread is suspect.sample.thread or not activity.place or not peers:
             continue
         # A thread that only this rank has is usually just its job, unless it keeps the others from running.
-        is_odd = activity.place[:1] not in usual and activity.place[-1][:2] in entries and not thread.active
-        if is_odd or thread.gil:
+        # One that is blocked in the same module as the rank's own thread may share its locks.
+        near = activity.place[0][1] in [step[1] for step in suspect.sample.activity.place[:1]]
+        is_odd = activity.place[:1] not in usual and (near or activity.place[-1][:2] in entries)
+        is_odd = is_odd and not thread.active
+        if (is_odd and not suspect.sample.thread.gil) or thread.gil:
             frame = thread.frames[activity.shown]
             who = f"thread {thread.name}" if thread.name else "another thread"
             what = "holds the GIL" if thread.gil else activity.doing or "is"
@@ -49,7 +52,8 @@ def on_gaps(members: list[Member], events: Sequence[Event], absent: list[int]) -
     if absent:
         yield Note(text=f"Nothing shows where {ranks(absent)} {'was' if len(absent) == 1 else 'were'}.")
     failed = [event for event in events if event.kind is Kind.IDENTITY and event.type == "failed-dump"]
-    if failed:
+    halted = {member.halted for member in members}
+    if failed := [event for event in failed if event not in halted]:
         which = sorted({event.process.rank for event in failed if event.process.rank is not None})
         text = f"A dump of {ranks(which)} failed" if which else "A dump failed"
         yield note_at(f"{text}, so it says nothing of that process or its GPU.", quote(failed[0]))

@@ -9,6 +9,10 @@ from crashlens.diagnose.ranks.wording import agree, names, sentence
 from crashlens.parsers.dumps.symbols import shorten
 
 _COMPARED_FRAMES = 8  # the outer frames differ by rank for harmless reasons, such as being the driver
+_ABSENT_FROM: dict[str | None, str] = {
+    "collective": "not in the collective",
+    "requests": "not taking requests",
+}
 
 
 def find_in_samples(members: list[Member]) -> Finding | None:
@@ -39,6 +43,8 @@ def whereabouts(member: Member) -> str:
         return f"waits for the GPU in {name}"
     if member.state == "collective":
         return f"waits in {name}"
+    if member.sample.thread.gil and not member.sample.thread.main and not member.sample.activity.works:
+        return f"has a thread that keeps the GIL in {name}"
     told = doing(member)
     return f"{told[0]} in {name}" if told else f"is stuck in {name}"
 
@@ -85,7 +91,9 @@ def _by_kernel(members: list[Member]) -> Finding | None:
     sure = bool(behind and waiting) and still and not first.kernel_waits()
     state = "behind" if behind else "in another kernel"
     predicate = f"is {'behind, in' if behind else 'stuck in'} the kernel {kernel}"
-    return Finding(odd, state, predicate, reason, "high" if sure else "medium", not first.kernel_waits())
+    # Even a kernel that waits for peers is at fault if they have all got through it.
+    at_fault = not first.kernel_waits() or (bool(behind) and kernel != theirs)
+    return Finding(odd, state, predicate, reason, "high" if sure else "medium", at_fault)
 
 
 def _lowest_grid(running: list[Member]) -> list[Member]:
@@ -123,11 +131,13 @@ def _by_stack(members: list[Member]) -> Finding | None:
     theirs = f"the other{'s' * (rest > 1)} {agree(whereabouts(other), rest)}"
     reason = sentence(f"the stack of {names(odd)} differs: {theirs}")
     state = {"collective": "in another collective", "requests": "not in the collective"}.get(
-        odd[0].state or "", "not in the collective" if other.state == "collective" else "differs"
+        odd[0].state or "", _ABSENT_FROM.get(other.state, "differs")
     )
     predicate = whereabouts(odd[0])
     if odd[0].state == other.state == "collective" and odd[0].sample:
         predicate = f"is in a different collective, {frame_name(odd[0].sample.frame)}"
+    elif odd[0].state == "requests" and other.state == "collective":
+        predicate = "is already back at waiting for requests"
     confirmed = all(member.repeated or member.timed for member in odd)
     return Finding(odd, state, predicate, reason, "high" if sure and confirmed else "medium")
 

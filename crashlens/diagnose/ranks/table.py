@@ -91,7 +91,7 @@ def _position(member: Member) -> str | None:
 def _state(member: Member, moving: bool) -> str:
     if moving and member.moved:
         return "moving"
-    if member.state == "requests" and not member.kernel_name:
+    if not member.kernel_name and (member.state == "requests" or (member.kernel and not member.sample)):
         return "idle"
     if member.state in ("collective", "gpu") or member.kernel_waits():
         return "waiting"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from crashlens.diagnose.ranks import remarks
 from crashlens.diagnose.ranks.finding import Finding
+from crashlens.diagnose.ranks.gil import focus_on_gil_holder
 from crashlens.diagnose.ranks.members import Member, gather_members
 from crashlens.diagnose.ranks.progress import State, state_of
 from crashlens.diagnose.ranks.recorder import find_in_traces, trace_of
@@ -24,6 +25,7 @@ def judge(events: Sequence[Event], expected: int | None) -> Stall | None:
     members = workers(everything, events)
     if not any(member.sample or member.kernel or member.collectives for member in members):
         return _halted_alone(members)
+    focus_on_gil_holder(members)
     finding, agreeing = _best_finding(members, events, expected)
     if (
         not finding
