@@ -38,6 +38,10 @@ _FAILURE = re.compile(
 _ROUTINE = re.compile(
     r"\[(?:New Thread|Thread (?:0x|debugging)|Detaching after|Switching to)|Using host libthread_db"
     r"|\((?:cuda-)?gdb\)|Reading symbols from|\(No debugging symbols|Kernel +Parent +Dev|Dev +PCI Bus"
+    r"|(?:warning: )?\d{1,9}\s+\S+: No such file or directory\.?$"  # the source of the frame it stopped in
+    r"|warning: File \S+ auto-loading has been declined|To enable execution of this file add"
+    r"|To completely disable this security protection|line to your configuration file"
+    r'|For more information about this security protection|"Auto-loading safe path" section'
 )
 # These could be any program's, so they are gdb's only in the midst of its output.
 _ASIDES = re.compile(

@@ -18,7 +18,24 @@ RECORD = re.compile(
 )
 _TELLING = re.compile(r'\d*(?:\^(?:done,|connected|error)|\*stopped|=thread-group-started)|[~&]"')
 _LWP = re.compile(r"(?:LWP|process) (\d{1,10})")
+_TOKEN = re.compile(r'\\.|["\[\]{}]')
 _LONGEST = 1 << 20
+
+
+def _is_whole(record: str) -> bool:
+    """pygdbmi never returns from a record that was cut off inside a list."""
+    closers: list[str] = []
+    quoted = False
+    for token in _TOKEN.findall(record):
+        if token == '"':
+            quoted = not quoted
+        elif quoted or len(token) > 1:
+            continue
+        elif token in "[{":
+            closers.append("]" if token == "[" else "}")
+        elif not closers or closers.pop() != token:
+            return False
+    return not quoted and not closers
 
 
 class Reader:
@@ -30,7 +47,7 @@ class Reader:
         self._unlisted: list[tuple[str, Backtrace]] = []  # threads without a stack yet, by innermost address
 
     def read_text(self, text: str, line: Line) -> None:
-        if len(text) > _LONGEST or not _TELLING.match(text):
+        if len(text) > _LONGEST or not _TELLING.match(text) or not _is_whole(text):
             return
         from pygdbmi.gdbmiparser import parse_response
 

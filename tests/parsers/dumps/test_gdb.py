@@ -124,3 +124,18 @@ def test_the_programs_own_output_is_left(read):
         #0  0x00007f00 in poll () from /lib/libc.so.6
     """)
     assert ([event.kind for event in events], left) == ([Kind.STACK], ["ValueError: bad shape"])
+
+
+def test_a_missing_source_file_on_attach_is_not_the_servers_error(read):
+    events, left = read(
+        "__futex_abstimed_wait_common64 (private=0, op=393) at ./nptl/futex-internal.c:57\n"
+        "57\t./nptl/futex-internal.c: No such file or directory.\n"
+        "#0  0x00007f490a6a3f7b in pthread_cond_wait () from /lib/libc.so.6\n"
+    )
+    assert [event.kind for event in events] == [Kind.STACK]
+    assert not any("No such file" in text for text in left)
+
+
+@pytest.mark.parametrize("record", ['^done,stack=[frame={level="0"}', '^done,stack=[frame={func="a]}]'])
+def test_a_record_that_is_cut_off_is_passed_over(read, record):
+    assert read(record)[0] == []
