@@ -110,11 +110,13 @@ signatures:
     title: Fatal NVSwitch error
     category: gpu-hardware
     requires:
-      - event: {kind: host, type: '^SXid ', message: ', Fatal,'}
+      - event: {kind: host, type: '^SXid ', message: ', (?:Fatal,|Severity 1 )'}
     mechanism: The switch that joins the node's GPUs reported a fatal error.
     restart: drain
     examples:
       matches:
         - "[ 8812.404117] nvidia-nvswitch3: SXid (PCI:0000:c3:00.0): 20034, Fatal, Link 30 LTSSM Fault Up"
+        - "[ 8812.404117] nvidia-nvswitch1: SXid (PCI:0000:c3:00.0): 24007, Severity 1 Engine instance 12 Sub-engine instance 00"
       misses:
         - "[ 8812.404117] nvidia-nvswitch3: SXid (PCI:0000:c3:00.0): 12028, Non-fatal, Link 32 egress non-posted PRIV error"
+        - "[ 8812.404117] nvidia-nvswitch3: SXid (PCI:0000:c3:00.0): 12028, Severity 0 Engine instance 32 Sub-engine instance 00"

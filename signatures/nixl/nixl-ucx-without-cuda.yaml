@@ -4,7 +4,9 @@ title: NIXL loaded a UCX without CUDA support
 category: environment
 requires:
   - event:
-      message: 'nixlBackendError: NIXL_ERR_BACKEND'
+      message:
+        - 'nixlBackendError: NIXL_ERR_BACKEND'
+        - 'VRAM memory is detected as host by UCX.{0,120}registration cannot proceed'
   - event:
       message:
         - 'transports? ''cuda_\w+''.{0,60}(?:are|is) not available'
@@ -31,6 +33,9 @@ examples:
       [1746000000.120034] [node:88 :0] ucp_context.c:1268 UCX  WARN  transports 'cuda_ipc','cuda_copy' are not available, please use one or more of: self, tcp
       Traceback (most recent call last):
         File "/opt/venv/lib/python3.12/site-packages/nixl/_api.py", line 217, in register_memory
+      nixl._bindings.nixlBackendError: NIXL_ERR_BACKEND
+    - |
+      E0608 10:49:50.145396     474 ucx_utils.cpp:592] VRAM memory is detected as host by UCX. UCX is likely not configured with CUDA support. VRAM registration cannot proceed.
       nixl._bindings.nixlBackendError: NIXL_ERR_BACKEND
   misses:
     - |

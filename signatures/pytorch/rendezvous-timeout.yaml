@@ -9,6 +9,7 @@ requires:
         - 'Timed out after \d+ seconds waiting for clients'
         - 'The client socket has timed out after \d+m?s while trying to connect'
         - 'Timed out initializing process group in store based barrier'
+        - 'wait timeout after \d+ms, keys: \S{0,80}(?:/default_pg/|/cpu/)'
 mechanism: >-
   The ranks meet at one address and port before they start. One of them was never launched, failed first,
   was given another address or world size, or is cut off by a firewall.
@@ -28,6 +29,8 @@ examples:
   matches:
     - |
       torch.distributed.DistStoreError: Timed out after 601 seconds waiting for clients. 8/16 clients joined.
+    - |
+      torch.distributed.DistStoreError: wait timeout after 4000ms, keys: /default_pg/0//cpu//0/0
   misses:
     - |
       torch.distributed.DistNetworkError: Connection reset by peer
