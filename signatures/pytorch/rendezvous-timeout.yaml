@@ -2,6 +2,7 @@ schema_version: 1
 id: rendezvous-timeout
 title: Not every rank reached the rendezvous
 category: communication
+role: detection
 requires:
   - event:
       kind: [exception, abort, error]
