@@ -140,12 +140,14 @@ def miscited(report, files):
 
 
 def _holds(rows, quote):
+    if re.search(r"\.json(?:\.\w+)?$", quote.file):  # A dump's fields are put together, and may have no line.
+        return quote.line is None or quote.text.partition(" (")[0] in rows[quote.line - 1].record
     if quote.line is None or not 0 < quote.line <= len(rows):
         return False
     if (record := rows[quote.line - 1].record) is None:
         return True
     # A long message is cut around its point, and the cut is marked.
-    return _squeeze(quote.text.strip("…").removeprefix("...").removesuffix("...")) in _squeeze(record)
+    return all(_squeeze(piece) in _squeeze(record) for piece in quote.text.split("..."))
 
 
 def _squeeze(text):

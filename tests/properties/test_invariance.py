@@ -18,9 +18,7 @@ def faults(name, names, seed):
 @pytest.mark.parametrize("name", sorted(incidents.shipped()))
 def test_each_quotation_stands_at_its_line(name):
     report = report_on(name)
-    assert (report.diagnosis is None) == (
-        name in ("healthy", "healthy-run", "idle", "host-wait", "pipe", "recorder")
-    )
+    assert (report.diagnosis is None) == (name in ("healthy", "healthy-run", "idle"))
     assert incidents.miscited(report, incidents.shipped()[name]) == []
 
 
