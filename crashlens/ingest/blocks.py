@@ -36,7 +36,10 @@ class Blocks:
             elif len(rest := rest + data) >= limits.BLOCK:
                 yield from self._long_line(rest)
                 rest = b""
-        if rest:
+        if b"\r" in rest and not self.lines:  # Carriage returns alone end its lines.
+            self.lines = 1
+            yield Block(rest.removesuffix(b"\r").replace(b"\r", b"\n") + b"\n", 1, flat=True)
+        elif rest:
             yield self._block(rest + b"\n")
 
     @property
@@ -104,7 +107,7 @@ class Blocks:
 
 
 def count_lines(data: bytes, end: int | None = None) -> int:
-    if (len(data) if end is None else end) < 32_768:
+    if (len(data) if end is None else end) < 131_072:
         return data.count(b"\n", 0, end)
     import stringzilla  # With `bytes.count`, numbering the lines would take as long as scanning them.
 

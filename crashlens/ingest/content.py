@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crashlens.ingest import compression, limits, sniff
 from crashlens.ingest.encoding import to_utf8, wide_encoding
-from crashlens.ingest.json_files import is_issue, quoted_texts, read_json
+from crashlens.ingest.json_files import is_issue, logged_records, quoted_texts, read_json
 from crashlens.ingest.lines import LineReader
 from crashlens.ingest.stream import Damaged, Stream
 from crashlens.ingest.text import process_from_name
@@ -121,6 +121,8 @@ def _text(source: Source, head: bytes) -> Iterator[Document]:
     process = process_from_name(name)
     if isinstance(value, str) or is_issue(value):
         yield from source.lines.read_quoted(name, source.log, quoted_texts(text, value))
+    elif records := logged_records(text, value):
+        yield from source.lines.read_records(name, source.log, records)
     else:
         yield Blob(name, "json", text.encode(), process)
     yield FileRead(name, text.removesuffix("\n").count("\n") + 1, "json", process)

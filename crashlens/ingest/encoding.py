@@ -57,7 +57,9 @@ def _decode_line(line: bytes) -> str:
     else:
         # Almost any stray byte and the letter after it make some rare character, so ask for common ones.
         rare = _count_wide(chinese) - len(chinese.encode("gb2312", "ignore").translate(None, _ASCII)) // 2
-        rare -= len(re.findall("[\u2500-\u259f\U0001f000-\U0001faff]", chinese))  # bars and emoji
+        rare -= len(
+            re.findall("[\u2500-\u27bf\ufe00-\ufe0f\U0001f000-\U0001faff]", chinese)
+        )  # bars and emoji
         if 2 * rare < _count_wide(chinese):
             return chinese
     return text if _count_wide(text) > lost else line.decode("cp1252", "replace")

@@ -1,19 +1,25 @@
-"""Files that are one JSON value: a tool's dump, a quoted text, or an issue."""
+"""Files that are one JSON value: a tool's dump, a quoted text, an issue, or an array of log records."""
 
 import json
 import re
 from typing import Any
 
 from crashlens.ingest import limits
+from crashlens.ingest.blocks import Block
 from crashlens.ingest.encoding import decode
 from crashlens.ingest.stream import Damaged, Stream
 from crashlens.ingest.structured import parse_object, read_entry
+from crashlens.ingest.wrappers import MOVED
 
 _START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[\]"]|\[?\s*\{\s*["}])|")')
+# A quoted text of some length, below a comment or in a code fence.
+_FRAMED = re.compile(rb'(?:#|//|```)[^\n]{0,200}\n"[^\n]{1000}')
 
 
 def read_json(stream: Stream, head: bytes) -> tuple[str, Any] | None:
     """The text and its value. Anything else stays unread in the stream. Raises Damaged past a limit."""
+    if _FRAMED.match(head):
+        return _framed_string(stream)
     if not _START.match(head) or _is_lines(head):
         return None
     data = stream.peek(limits.BLOCK)
@@ -66,6 +72,36 @@ def quoted_texts(text: str, value: Any) -> list[tuple[int, str]]:
             except ValueError:
                 continue
     return [(numbers.get(body, 1), body) for body in texts]
+
+
+def logged_records(text: str, value: Any) -> Block | None:
+    """An array of log records, as `jq -s` gives it, with each on the line where it starts."""
+    if not (isinstance(value, list) and value and all(isinstance(item, dict) for item in value)):
+        return None
+    if not all(map(read_entry, value[:5])):
+        return None
+    decoder = json.JSONDecoder(strict=False)
+    numbers: list[int] = []
+    number, start, end = 1, 0, 0
+    for _ in value:
+        start, previous = text.index("{", end), start
+        number += text.count("\n", previous, start)
+        numbers.append(number)
+        end = decoder.raw_decode(text, start)[1]
+    lines = [json.dumps(item, separators=(",", ":")) for item in value]
+    flat = len(set(numbers)) < len(numbers)
+    if not flat:
+        placed = dict(zip(numbers, lines, strict=True))
+        lines = [placed.get(line, MOVED) for line in range(numbers[0], number + 1)]
+    return Block("\n".join([*lines, ""]).encode(), numbers[0], flat)
+
+
+def _framed_string(stream: Stream) -> tuple[str, Any] | None:
+    line = decode(stream.peek(limits.BLOCK)).partition("\n")[2].rstrip().removesuffix("```")
+    try:
+        return f"\n{line}", json.loads(line)
+    except ValueError:
+        return None
 
 
 def _is_lines(data: bytes) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, repeat
 
 from crashlens.ingest import limits
-from crashlens.ingest.blocks import Block, Blocks
+from crashlens.ingest.blocks import Block, Blocks, count_lines
 from crashlens.ingest.encoding import decode
 from crashlens.ingest.partials import join_partials
 from crashlens.ingest.stream import Stream
@@ -13,6 +13,8 @@ from crashlens.ingest.wrappers import form_of, unwrap
 from crashlens.model.documents import Document, FileRead, Skip, Triggers
 
 Row = tuple[int, str, int]  # a line's number, its text, and how many lines it stands for
+
+_SHORT_LINE = 24  # A shorter line costs as much to parse as one of this length.
 
 
 class LineReader:
@@ -44,6 +46,11 @@ class LineReader:
                 yield make_window(name, unwrap(rows), log=log, process=process, written=True)
             yield from (Skip(name, note) for note in blocks.notes)
 
+    def read_records(self, name: str, log: str, block: Block) -> Iterator[Document]:
+        """The records of a JSON array, which the block holds one to a line."""
+        for rows in self._windows(join_partials(form_of(block.data), [block]), False):
+            yield make_window(name, unwrap(rows), log=log, process=process_from_name(name))
+
     def _windows(self, blocks: Iterable[Block], written: bool) -> Iterator[Iterable[Row]]:
         # Prose holds no triggers, so what a person wrote is read whole whatever came before it.
         room = limits.SMALL_FILE if written else min(limits.SMALL_FILE, self._allowance)
@@ -52,7 +59,7 @@ class LineReader:
         size = 0
         for block in blocks:
             first.append(block)
-            size += len(block.data)
+            size += max(len(block.data), _SHORT_LINE * count_lines(block.data))
             if size > max(room, limits.TINY_FILE):
                 from crashlens.ingest.skim.selection import skim  # Most incidents need no scanner.
 

@@ -39,10 +39,14 @@ def _mended(blocks: Iterable[Block], needed: Callable[[bytes], bool], mend: _Men
     waiting: list[bytes] = []
     number = 0  # of the first waiting line
     for block in blocks:
-        if block.flat or not (waiting or needed(block.data)):
+        if block.flat:  # Its lines have no numbers of their own, so they are not carried to or from it.
             if waiting:
                 yield _block(waiting, number)
-                waiting = []
+            waiting, lines = [], block.data.split(b"\n")
+            mend(lines)
+            yield block._replace(data=b"\n".join(lines).removesuffix(b"\n") + b"\n")
+            continue
+        if not (waiting or needed(block.data)):
             yield block
             continue
         number = block.number - len(waiting)

@@ -49,7 +49,7 @@ def read_entry(fields: dict[str, Any]) -> Entry | None:
     message = _first(fields, _MESSAGE, str)
     level = _first(fields, _LEVEL, str | int)
     time = _first(fields, _TIME, str | int | float)
-    if message is None or (level is None and time is None and "stream" not in fields):
+    if message is None or (level is None and time is None and not fields.keys() >= {"log", "stream"}):
         return None
     word = _LEVELS.get(str(level).lower())
     text = message.removesuffix("\n")

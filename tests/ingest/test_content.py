@@ -22,6 +22,10 @@ def test_encodings(read, encoding, ending):
     assert read(TEXT.replace("\n", ending).encode(encoding)).numbered == NUMBERED
 
 
+def test_an_emoji_in_gb18030(read):
+    assert read("GLHF! 🏖️".encode("gb18030")).texts == ["GLHF! 🏖️"]
+
+
 def test_stray_bytes_swallow_no_letters(read):
     found = read(b"caf\xe9 \xffError: r\xe9sum\xe9s\n" + "进程 torn".encode() + b"\xe8Error\n")
     assert found.texts == ["café ÿError: résumés", "进程 torn\ufffdError"]

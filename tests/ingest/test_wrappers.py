@@ -100,3 +100,25 @@ def test_the_frames_of_dockers_api(read):
         for stream, text in ((1, b"the first line of all\n"), (2, b"two\n"))
     )
     assert read(frames).numbered == [(1, "the first line of all"), (2, "two")]
+
+
+def test_records_that_end_in_carriage_returns(read):
+    data = lines(docker("stdout", "one", True), docker("stdout", "two", True)).replace(b"\n", b"\r")
+    assert read(data).numbered == [(1, "one"), (1, "two")]
+
+
+@pytest.mark.parametrize(("indent", "numbers"), [(1, [2, 7]), (None, [1, 1])])
+def test_an_array_of_records(read, indent, numbers):
+    records = [json.loads(docker("stdout", text, True)) for text in ("one {", "two")]
+    assert read(json.dumps(records, indent=indent).encode()).numbered == list(
+        zip(numbers, ("one {", "two"), strict=True)
+    )
+
+
+def test_a_debuggers_records_are_no_log(read):
+    assert read(json.dumps([{"type": "notify", "message": "stopped", "stream": "stdout"}]).encode()).blobs
+
+
+def test_a_quoted_text_in_a_fence(read):
+    found = read(lines("```json", json.dumps("a line\n" * 200), "```"))
+    assert found.numbered == [(2, "a line")] * 200
