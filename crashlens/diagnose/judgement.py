@@ -40,10 +40,8 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
                 (f for f in theirs if f.standing == Standing.CAUSE and f.category == verdict.category), None
             ):
                 verdict.move_to(own)
-        elif verdict and stall.suspects and verdict.event.process.rank is None:
-            # An untagged error, and then one rank that the others wait for: a thread of that rank died.
-            if not verdict.finding or not verdict.finding.proves:
-                verdict.stall, verdict.outcome = stall, "hang"
+        elif verdict and stall.suspects and _is_untagged_thread(verdict):
+            verdict.stall, verdict.outcome = stall, "hang"
         return verdict
 
     hang = Verdict("hang", "hang", stall.event, stall=stall)
@@ -54,6 +52,11 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
         hang.detection = noticed
     hang.match = _best_match(scene, stall, noticed.named if noticed else None)
     return hang
+
+
+def _is_untagged_thread(verdict: Verdict) -> bool:
+    """An error that names no rank and ended no process: a thread of the awaited rank died of it."""
+    return verdict.event.process.rank is None and not (verdict.finding and verdict.finding.proves)
 
 
 def _explains(scene: Scene, stall: Stall, verdict: Verdict | None) -> bool:

@@ -127,7 +127,7 @@ signatures:
     category: native-crash
     requires:
       - event: {kind: signal}
-    examples: {matches: ["Fatal Python error: Floating point exception"]}
+    examples: {matches: ["[node1:7 :0:7] Caught signal 5 (Trace/breakpoint trap)"]}
 
   - id: any-download
     title: The model could not be fetched
