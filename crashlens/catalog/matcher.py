@@ -88,6 +88,14 @@ class Matcher:
                 found += [Met(one, by) for one in conditions if (by := self._satisfier(one, event))]
         return match
 
+    def on_first_line(self, match: Match) -> bool:
+        """Whether the first condition's message, if it asks for one, is in the event's own line."""
+        test, text = match.signature.requires[0].event, match.event.text[:_LONGEST_MESSAGE]
+        if text.rstrip().endswith(":"):  # It only announces the next one.
+            text = "\n".join(match.event.message[:_LONGEST_MESSAGE].split("\n")[:2])
+        patterns = test.message if test and match.event.message else []
+        return not patterns or any(self._catalog.search(one, text, text.lower()) for one in patterns)
+
     def telling_frame(self, match: Match) -> Frame | None:
         """The frame that the signature's first condition asks for."""
         test = match.signature.requires[0].event

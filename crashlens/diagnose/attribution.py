@@ -57,6 +57,8 @@ def attribute(scene: Scene, verdict: Verdict) -> Blame:
             process = verdict.detection.event.process
         elif ranked and (event.kind != Kind.EXCEPTION or not event.frames):
             process = ranked[0]
+        elif not ranked and (failed := _only_failed_rank(scene, event)):
+            process = failed
     everyone = max(scene.expected or 0, len(scene.seen))
     inferred = False
     if process.rank is None and event.kind in _UNTAGGED and (spoke := _ranks_with_symptoms(scene)):
@@ -71,6 +73,16 @@ def attribute(scene: Scene, verdict: Verdict) -> Blame:
     stopped = verdict.category == "terminated" and event.kind != Kind.EXIT
     rank = None if scene.expected == 1 and len(scene.seen) < 2 or stopped else process.rank
     return Blame(rank, [] if stopped else sorted(ranks), process, witness=witness, inferred=inferred)
+
+
+def _only_failed_rank(scene: Scene, origin: Event) -> Process | None:
+    """The one rank that exited with an error status and has no error of its own, after an untagged one."""
+    exits = (e for e in scene.events if e.kind == Kind.EXIT and e.data.get("code", 0) > 0 and not e.type)
+    failed = {e.process.rank: e.process for e in exits if e.process.rank is not None}
+    if origin.kind != Kind.EXCEPTION or origin.process.label or len(failed) != 1:
+        return None
+    [(rank, process)] = failed.items()
+    return None if rank in _ranks_with_symptoms(scene) else process
 
 
 def _ranks_with_symptoms(scene: Scene) -> set[int]:

@@ -2,7 +2,7 @@
 
 from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.precedence import Claim, choose, claim_of, fullest
-from crashlens.diagnose.requests import failed_request
+from crashlens.diagnose.requests import failed_request, sort_by_reply
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.sources import look_behind_gpu_error, look_outside
 from crashlens.diagnose.stops import stop_came_first, stop_to_quote
@@ -37,6 +37,7 @@ def find_origin(scene: Scene, sampled: bool) -> Verdict | None:
     ):
         return request if request.finding else Verdict.of(best, "error")
     verdict = Verdict.of(best, _outcome(best, live))
+    sort_by_reply(scene, verdict)
     look_behind_gpu_error(scene, verdict, live)
     look_outside(verdict, live)
     causes = (f for f in live if claim_of(f) == Claim.CAUSE and f is not verdict.detection)

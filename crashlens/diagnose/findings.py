@@ -97,6 +97,8 @@ class Reader:
         finding.wrappers = [link.event for link in links[: links.index(finding)]]
         finding.proves = finding.proves or next((link.proves for link in links if link.proves), None)
         self._sort_by_wrappers(finding, links[: links.index(finding)])
+        if _is_cut_short(finding):
+            finding.standing, finding.category = Standing.STRAY, "unknown"
         header = next((link.header for link in top.chain() if link.header), "")
         if header:
             self._apply_header(finding, header)
@@ -106,6 +108,10 @@ class Reader:
         matches = self._matcher.matches(event)
         causes = [match for match in matches if match.signature.role in ("origin", "detection")]
         markers = [match for match in matches if match.signature.role not in ("origin", "detection")]
+        if (
+            event.kind == Kind.EXCEPTION
+        ):  # Where its message ends is a guess; later lines may be other records.
+            markers = list(filter(self._matcher.on_first_line, markers))
         marker = min(markers, key=_marker_order, default=None)
         if marker and marker.signature.wraps:  # A wrapper that quotes a symptom is only a symptom.
             marker = next((match for match in markers if _is_plain_death(match)), marker)
@@ -161,6 +167,13 @@ class Reader:
         elif marker.signature.role == "symptom":
             finding.wrappers.append(event)
             finding.proves = finding.proves or marker.signature.outcome
+
+
+def _is_cut_short(finding: Finding) -> bool:
+    """A traceback that ends before its message or `raise`, in a place that tells nothing either."""
+    event = finding.event
+    shown = event.text.lstrip().startswith(("raise ", "assert "))
+    return bool(event.data.get("cut")) and not shown and finding.category == "code-defect"
 
 
 def _is_symptom(marker: Match | None) -> bool:

@@ -24,10 +24,29 @@ def failed_request(scene: Scene) -> Verdict | None:
         )
     ]
     if failed:
-        return Verdict.of(fullest(choose(scene, failed), failed), "error")
+        verdict = Verdict.of(fullest(choose(scene, failed), failed), "error")
+        sort_by_reply(scene, verdict)
+        return verdict
     if refused:
         return Verdict("error", "request" if refused[0].data["status"] < 500 else "unknown", refused[0])
     return None
+
+
+def sort_by_reply(scene: Scene, verdict: Verdict) -> None:
+    """An unknown error that the server answered with a client error's status was the request's own."""
+    if (
+        verdict.category != "code-defect"
+        or verdict.match
+        or not verdict.finding
+        or verdict.finding.proves == "crash"
+    ):
+        return
+    order = verdict.finding.top.order
+    replies = (e for e in scene.events if e.kind == Kind.REQUEST and e.order == order + 1)
+    if verdict.event.type == "ValueError" and any(
+        reply.data.get("status") in (400, 422) for reply in replies
+    ):
+        verdict.category, verdict.outcome = "request", "error"
 
 
 def _is_refusal(event: Event) -> bool:

@@ -46,7 +46,7 @@ signatures:
             - "(?i)can't (start new thread|allocate memory)|not enough memory: you tried|std::bad_alloc|pthread_create failed|thread creation failed"
             - '(^|\.)_?(Array)?MemoryError|running low on memory|Too large swap space|unable to mmap \d+ bytes'
             - '(?i)insufficient shared memory|not enough (host|CPU) memory|fork: (retry: )?Resource temporarily|^BlockingIOError: \[Errno 11\]'
-            - 'too many file descriptors|exceeds /dev/shm|^\w+Error: Resource temporarily unavailable|disk I/O error|database or disk is full|Not enough free disk space|Errno 105\]|Killed signal terminated program|cannot allocate \d+ bytes'
+            - 'too many file descriptors|exceeds /dev/shm|^\w+Error: Resource temporarily unavailable|disk I/O error|database or disk is full|Not enough free disk space|Errno 105\]|Killed process \d+|Killed signal terminated program|cannot allocate \d+ bytes'
     examples: {matches: ["MemoryError: Unable to allocate 12 GiB"]}
 
   - id: any-gpu-oom
@@ -452,6 +452,22 @@ signatures:
       - event: {message: 'invalid literal|shape|tensor'}
     examples:
       matches: ["ValueError: the end marker must encode to exactly one token"]
+
+  - id: any-missing-options-file
+    title: A file that the launch names is not there
+    fallback: true
+    category: configuration
+    requires:
+      - event: {message: 'No such file or directory.{0,300}\.(ya?ml|toml|jinja|cfg|ini)\b'}
+    examples: {matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'serve.yaml'"]}
+
+  - id: any-missing-file
+    title: A file or program is not there
+    fallback: true
+    category: environment
+    requires:
+      - event: {type: '(FileNotFoundError|NotADirectoryError)$'}
+    examples: {matches: ["FileNotFoundError: [Errno 2] No such file or directory: 'numactl'"]}
 
   - id: any-native-abort
     title: A failed check in native code

@@ -79,6 +79,7 @@ signatures:
             - 'Fatal Python error: Aborted'
             - 'SIGABRT|[Ss]ignal:? (6\b|Aborted)'
             - 'terminate called (without an active exception|recursively)'
+            - 'libc\+\+abi.{0,8} terminating due to uncaught exception of type \w+$'
             - 'Fatal Python error: (_enter_buffered_busy|could not acquire lock|PyGILState_Release)'
     next_steps: ["Look above the abort for a message from the library that called it; a core file (`ulimit -c unlimited`) names it."]
     examples:

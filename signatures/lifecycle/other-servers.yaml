@@ -8,7 +8,7 @@ signatures:
     requires:
       - event:
           message:
-            - '(?i)\b(exiting|aborting|terminating|shutting down) (due to|because of|after) .{0,60}(error|failure|exception)'
+            - '(?i)\b(exiting|aborting|terminating|shutting down) (due to|because of|after) (?!uncaught).{0,60}(error|failure|exception)'
             - '(?i)Application startup failed|Webserver Crashed'
             - 'Shard \d+ (crashed|failed to start)|ShardCannotStart|ShardFailed|WebserverFailed|Shard complete standard error output'
             - 'error: creating server: Internal - failed to load all models'

@@ -101,6 +101,17 @@ signatures:
     examples:
       matches: ["RuntimeError: NCCL error: internal error - please report this issue to the NCCL developers"]
 
+  - id: store-wait-timed-out
+    title: A rank waited in vain for a peer's key in the TCPStore
+    component: pytorch
+    role: symptom
+    category: communication
+    outcome: crash
+    requires:
+      - event: {message: 'waitForInput: (socket|poll) .{0,200}timed out after'}
+    examples:
+      matches: ["[rank3]:[W302 10:00:00.000000000 socket.cpp:487] [c10d] waitForInput: socket SocketImpl(fd=9) timed out after 600000ms"]
+
   - id: ray-actor-dead
     title: Ray reports that an actor died
     component: ray

@@ -57,3 +57,17 @@ def test_a_wrapper_stands_in_for_the_origin_that_it_quotes():
         "RuntimeError: Worker failed with error 'CUDA out of memory. Tried to allocate 2 GiB'"
     ).diagnosis
     assert (diagnosis.category, diagnosis.confidence) == ("gpu-oom", "medium")
+
+
+def test_a_traceback_that_is_cut_before_its_message_has_no_category():
+    cut = 'Traceback (most recent call last):\n  File "/opt/a.py", line 3, in step\n    go()\n  File "/opt/b.py", line 9, in go\n'
+    assert diagnose(cut).diagnosis.category == "unknown"
+
+
+def test_an_unknown_error_that_was_answered_with_400_is_the_requests_own():
+    log = (
+        "ERROR 03-02 10:00:00 [api.py:31] ValueError: odd order of turns\n"
+        'INFO:     127.0.0.1:5000 - "POST /v1/chat/completions HTTP/1.1" 400 Bad Request\n'
+    )
+    report = diagnose(log)
+    assert (report.outcome, report.diagnosis.category) == ("error", "request")

@@ -13,7 +13,9 @@ _HEAP = re.compile(
     r"\s*(?:(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): [a-z]|double free or corruption"
     r"|corrupted (?:size vs|double-linked)|\*\*\* (?:stack smashing|buffer overflow) detected"
     r"|pure virtual method called|LLVM ERROR: |Fatal glibc error|Assertion failed: "
-    r"|(?:\S{1,200}:\d+: )?GGML_ASSERT)"
+    r"|(?:\S{1,200}:\d+: )?GGML_ASSERT"
+    r"|\*\*\* Terminating app due to uncaught|libc\+\+abi(?:\.dylib)?: terminating"
+    r"|[^\n]{0,200}?:\d{1,9}: failed assertion )"
 )
 _PANIC = r"thread '[^']{0,200}'(?: \(\d+\))? panicked at "
 

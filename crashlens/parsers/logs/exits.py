@@ -10,6 +10,9 @@ from crashlens.parsers.logs.signals import DESCRIPTIONS, SIGNAL_NAMES
 # Shells translate these words, and zsh has its own.
 _SIGNALS = DESCRIPTIONS | {
     "Illegal hardware instruction": "SIGILL",
+    "IOT instruction": "SIGABRT",
+    "Abort": "SIGABRT",
+    "Abort trap": "SIGABRT",
     "段错误": "SIGSEGV",
     "已杀死": "SIGKILL",
     "非法指令": "SIGILL",
@@ -47,7 +50,8 @@ _REPORTS = (
     # A shell: `run.sh: line 9: 123 Killed  cmd`, `[1]+  Killed  cmd`, `zsh: killed  cmd`, or the words alone.
     (
         "",
-        rf"^\s*(?:(?:\S{{1,300}}: line \d+:|\[\d+\][+-]?|zsh:) +(?:{_PID} +)?(?P<words>(?i:{_WORDS}))(?: |$)"
+        rf"^\s*(?:(?:\S{{1,300}}: line \d+:|\[\d+\][+-]?|zsh:) +(?:{_PID} +)?"
+        rf"(?P<words>(?i:{_WORDS}))(?:[ :]|$)"
         rf"|(?P<words2>{_WORDS})(?: *[(（](?:core dumped|核心已转储)|$|  ))",
     ),
     # SGLang passes on the raw status of waitpid.
@@ -149,7 +153,7 @@ def _fill(event: Event, line: Line, told: dict[str, str]) -> None:
         number = -code if code < 0 else code - 128
         if code == -1:  # a program's own `exit(-1)`, far more often than a hang-up
             number = 0
-    words = told.get("words", "").capitalize()
+    words = told.get("words", "").capitalize().replace("Iot", "IOT")
     event.type = told.get("name") or _SIGNALS.get(words) or SIGNAL_NAMES.get(number, "")
 
 

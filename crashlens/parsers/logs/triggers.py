@@ -27,7 +27,7 @@ TRIGGERS = frozenset(
         # devices and transports
         *("access fault", "hw exception", "nccl warn", "non-zero status"),
         # exits
-        *("段错误", "已杀死", "非法指令", "核心已转储", "illegal hardware"),
+        *("段错误", "已杀死", "非法指令", "核心已转储", "illegal hardware", "abort ", "terminating"),
         *("exit", "killed", "terminated", " died", " is dead", "return code", "returncode"),
         # other error forms
         *("fail", "cannot ", "can't ", "could not ", "couldn't ", "unable to ", "not found", "no such file"),

@@ -24,8 +24,14 @@ from tests.diagnose.scenario import diagnose, origin_text
             "400",
         ),
         ("### Bug\n\nloading the experts\n\n非法指令 (核心已转储)\n", "native-crash", "非法指令"),
+        ("[1]    4711 IOT instruction (core dumped)  python serve.py\n", "native-crash", "IOT"),
+        (
+            "-[Buffer commit]:1011: failed assertion `no encoder'\n[1] abort  serve\n",
+            "native-crash",
+            "no encoder",
+        ),
     ],
-    ids=["no level", "pasted JSON log", "curl", "translated shell"],
+    ids=["no level", "pasted JSON log", "curl", "translated shell", "zsh", "macOS"],
 )
 def test_the_failure_is_found(text, category, quoted):
     report = diagnose(text, name="case.txt")
