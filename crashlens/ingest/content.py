@@ -120,7 +120,7 @@ def _text(source: Source, head: bytes) -> Iterator[Document]:
     text, value = parsed
     process = process_from_name(name)
     if isinstance(value, str) or is_issue(value):
-        yield from source.lines.read_quoted(name, source.log, quoted_texts(text, value))
+        yield from source.lines.read_quoted(name, source.log, quoted_texts(text, value), is_issue(value))
     elif records := logged_records(text, value):
         yield from source.lines.read_records(name, source.log, records)
     else:

@@ -22,7 +22,7 @@ def wide_encoding(head: bytes) -> str | None:
         return None
     name = marked or ("utf-16-le" if odd > even else "utf-16-be")
     text = head.decode(name, "replace").rstrip("\0")
-    unprintable = sum(not letter.isprintable() and letter not in "\n\r\t\x1b\b" for letter in text)
+    unprintable = sum(not (letter.isprintable() or letter.isspace() or letter in "\x1b\b") for letter in text)
     return name if unprintable <= len(text) // 20 else None
 
 

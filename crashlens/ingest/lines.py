@@ -37,13 +37,16 @@ class LineReader:
             yield FileRead(name, source.lines, form, process)
         yield from (Skip(name, note) for note in source.notes)
 
-    def read_quoted(self, name: str, log: str, texts: list[tuple[int, str]]) -> Iterator[Document]:
-        """Texts that a person put together, and that each stand on one line of a JSON file."""
+    def read_quoted(
+        self, name: str, log: str, texts: list[tuple[int, str]], issue: bool
+    ) -> Iterator[Document]:
+        """Texts that each stand on one line of a JSON file."""
         process = process_from_name(name)
         for number, text in texts:
+            written = issue or is_written("", text[:16384])
             blocks = Blocks(Stream([text.encode(errors="replace")]))
-            for rows in self._windows((Block(block.data, number, True) for block in blocks), True):
-                yield make_window(name, unwrap(rows), log=log, process=process, written=True)
+            for rows in self._windows((Block(block.data, number, True) for block in blocks), written):
+                yield make_window(name, unwrap(rows), log=log, process=process, written=written)
             yield from (Skip(name, note) for note in blocks.notes)
 
     def read_records(self, name: str, log: str, block: Block) -> Iterator[Document]:

@@ -22,6 +22,10 @@ def test_encodings(read, encoding, ending):
     assert read(TEXT.replace("\n", ending).encode(encoding)).numbered == NUMBERED
 
 
+def test_no_break_spaces_are_text_in_utf16(read):
+    assert read(("a\xa0b\n" * 20).encode("utf-16")).files["x"].lines == 20
+
+
 def test_an_emoji_in_gb18030(read):
     assert read("GLHF! 🏖️".encode("gb18030")).texts == ["GLHF! 🏖️"]
 
@@ -96,7 +100,7 @@ def test_what_only_starts_as_json_is_text(read, text):
 def test_a_quoted_string_is_text_on_one_line(read):
     found = read(b"\n" + json.dumps(TEXT + "\ud800").encode())
     assert found.numbered[:3] == [(2, text) for _, text in NUMBERED]
-    assert found.windows[0].written
+    assert not found.windows[0].written
 
 
 def test_an_issue_is_its_title_body_and_comments(read):

@@ -5,7 +5,7 @@ from copy import copy
 
 from crashlens.ingest.skim.context import Place, Span
 from crashlens.ingest.skim.scanner import Scanner
-from crashlens.ingest.skim.shapes import Key, Shapes
+from crashlens.ingest.skim.shapes import Shapes
 
 _SAMPLE = 4 * 1024
 _RECENT = 4  # blocks
@@ -65,10 +65,11 @@ class Life:
                 break
         else:
             return []
-        latest: dict[Key, int] = {}
+        found: list[tuple[int, bytes]] = []
         reach = max(0, position - _REACH)
         while position >= 0:
-            line_start, line = span.line_at(first + position)
-            latest.setdefault(self._shapes.key(line), line_start)
-            position = lower.rfind(literal, reach, max(0, line_start - first))
+            found.append(span.line_at(first + position))
+            position = lower.rfind(literal, reach, max(0, found[-1][0] - first))
+        starts, lines = zip(*reversed(found), strict=True)
+        latest = dict(zip(self._shapes.keys_of(list(lines)), starts, strict=True))
         return [line_start for key, line_start in latest.items() if key is not None]
