@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crashlens.redact.rules import Rule, Span
+from crashlens.redact.rules import Rule, Rules, Span
 
 _TEXT_KEYS = (
     r"(?:[a-z]{1,12}_)?(?:prompts?|text|content)|[Pp]rompt|Generated text|query|inputs?|input_value|outputs?"
@@ -18,7 +18,7 @@ _DOUBLE = r'(?:[^"\\\n]|\\.|" \.\.\. ")*+'
 _STRINGS = rf"""(?:'{_SINGLE}'?|"{_DOUBLE}"?)(?:, ?(?:'{_SINGLE}'?|"{_DOUBLE}"?))*+"""
 _NESTED = r'(?:[^"\\\n]|\\\\\\"|\\[^"])*+'  # JSON inside a JSON string
 
-_RULES = (
+_RULES = Rules(
     Rule(
         "prompt",
         ("prompt", "text", "content", "query", "input", "output", "messages", "documents", "_data", "system"),
@@ -58,7 +58,6 @@ def _locals(text: str) -> Iterator[Span]:
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    for rule in _RULES:
-        yield from rule.spans(text, lowered)
+    yield from _RULES.spans(text, lowered)
     if "Locals:" in text or "Arguments:" in text:
         yield from _locals(text)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from crashlens.redact import addresses, content, hosts, names, people, secrets, shell
 from crashlens.redact.known import Known
-from crashlens.redact.rules import PLACEHOLDER, Kind, Span
+from crashlens.redact.rules import PLACEHOLDER, Kind, Rules, Span
 
-_IDENTITIES = (*people.RULES, *addresses.RULES, *hosts.RULES)
+_IDENTITIES = Rules(*people.RULES, *addresses.RULES, *hosts.RULES)
+_MOST_KEPT = 8_000_000  # characters of the texts whose spans are kept
 
 
 class Redactor:
@@ -21,6 +22,8 @@ class Redactor:
         self._placeholders: dict[str, str] = {}
         self._numbers: dict[str, int] = {}  # the highest in use, by kind
         self._known = Known()
+        self._found: dict[str, list[Span]] = {}  # A text is learnt, then replaced, and ranks repeat it.
+        self._room = _MOST_KEPT
         for host in hosts:
             self.learn_host(host)
 
@@ -121,19 +124,21 @@ class Redactor:
         return self.secrets(word)
 
     def _find(self, text: str, *, everything: bool) -> list[Span]:
+        if everything and text in self._found:
+            return self._found[text]
         lowered = text.lower()
         spans = list(secrets.find(text, lowered))
         if everything:
-            spans += [
-                *content.find(text, lowered),
-                *(span for rule in _IDENTITIES for span in rule.spans(text, lowered)),
-            ]
+            spans += [*content.find(text, lowered), *_IDENTITIES.spans(text, lowered)]
         if "redacted-" in text:
             for match in PLACEHOLDER.finditer(text):  # New values must not take the numbers of old ones.
                 self._numbers[match[1]] = max(self._numbers.get(match[1], 0), int(match[2]))
             spans = [span for span in spans if not _is_masked(text[span.start : span.end], span.kind)]
         for span in _outermost(spans):
             self._remember(text[span.start : span.end], span.kind)
+        if everything and len(text) < self._room:
+            self._room -= len(text)
+            self._found[text] = spans
         return spans
 
     def _remember(self, value: str, kind: Kind) -> None:

@@ -31,12 +31,25 @@ class Rule:
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.source, re.ASCII | re.MULTILINE)
 
-    def spans(self, text: str, lowered: str) -> Iterator[Span]:
-        if not any(map(lowered.__contains__, self.hints)):
-            return
+    def spans(self, text: str) -> Iterator[Span]:
         for match in self.pattern.finditer(text):
             if value_of(match) and (self.accept is None or self.accept(match)):
                 yield Span(*match.span(match.lastindex or 0), self.kind)
+
+
+class Rules:
+    """Rules in their order. Most texts hold few hints, so only those rules are run."""
+
+    def __init__(self, *rules: Rule) -> None:
+        self._rules = rules
+        self._by_hint: dict[str, list[int]] = {}
+        for index, rule in enumerate(rules):
+            for hint in rule.hints:
+                self._by_hint.setdefault(hint, []).append(index)
+
+    def spans(self, text: str, lowered: str) -> list[Span]:
+        hinted = {index for hint in self._by_hint if hint in lowered for index in self._by_hint[hint]}
+        return [span for index in sorted(hinted) for span in self._rules[index].spans(text)]
 
 
 def value_of(match: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from crashlens.redact.rules import Rule, Span
+from crashlens.redact.rules import Rule, Rules, Span
 
 _NAME_HINTS = ("key", "token", "secret", "pass", "pwd", "credential", "auth", "cookie", "_pat", "_dsn")
 _SECRET_WORDS = frozenset(
@@ -68,7 +68,7 @@ def _is_random(match: re.Match[str]) -> bool:
 
 
 _START = r"(?<![A-Za-z0-9])"
-_SHAPES = (
+_SHAPES = Rules(
     Rule("secret", ("hf_", "api_org_"), _START + r"((?:hf|api_org)_[A-Za-z0-9]{20,}+)"),
     Rule(
         "secret",
@@ -176,9 +176,8 @@ def _is_bare_secret(match: re.Match[str], link: str, value: str, after: str) -> 
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    for rule in _SHAPES:
-        yield from (
-            span for span in rule.spans(text, lowered) if is_secret_value(text[span.start : span.end])
-        )
+    for span in _SHAPES.spans(text, lowered):
+        if is_secret_value(text[span.start : span.end]):
+            yield span
     if any(hint in lowered for hint in _NAME_HINTS):
         yield from _named(text)
