@@ -117,9 +117,10 @@ def test_illegal_address_under_mtp(samples):
     assert any("CuError" in symptom.text for symptom in report.symptoms)
     assert "cuda_graph_config.enable_padding: true" in actions(diagnosis, "confirmed")[0]
     assert any("only make it rarer" in (workaround.cost or "") for workaround in diagnosis.workarounds)
-    mentions = [step for step in diagnosis.next_steps if "CUDA_LAUNCH_BLOCKING" in step]
-    assert mentions
-    assert all("will not locate it" in step for step in mentions)
+    assert not any("CUDA_LAUNCH_BLOCKING" in step for step in diagnosis.next_steps)
+    [blocking] = [one for one in diagnosis.workarounds if "CUDA_LAUNCH_BLOCKING" in one.action]
+    assert blocking.status == "ineffective"
+    assert "will not locate it" in blocking.cost
 
 
 @pytest.mark.parametrize("name", SIGNATURES)

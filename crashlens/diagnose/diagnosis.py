@@ -3,15 +3,17 @@
 from crashlens.catalog.schema import Signature
 from crashlens.diagnose import narrative, quoting
 from crashlens.diagnose.advice import advise
+from crashlens.diagnose.advice.steps import next_steps
 from crashlens.diagnose.attribution import Blame
 from crashlens.diagnose.confidence import assess
+from crashlens.diagnose.environment import ENGINE_NAMES
 from crashlens.diagnose.explanation import explain
 from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.symptoms import Aftermath
 from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Frame, Kind
-from crashlens.model.report import Diagnosis, Note, Origin, Phase
+from crashlens.model.report import Diagnosis, Note, Origin, Phase, Workaround
 
 _PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
 _MOST_REPEATS = 2
@@ -41,6 +43,7 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
         phase=phase,
         outcome=verdict.outcome,
         catalog=scene.catalog,
+        stuck=bool(verdict.stall and verdict.stall.state == "stuck" and verdict.stall.suspects),
     )
     confidence, reasons = assess(verdict, blame, bool(after.symptoms), advice.past_fix)
     origin = _origin(verdict, blame, winner)
@@ -48,17 +51,16 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
     origin.evidence += [quoting.evidence(event) for event in list(again.values())[::-1][:_MOST_REPEATS]]
 
     noticed = verdict.detection
-    if noticed is None and not origin.observed and verdict.category != "unknown":
+    if (
+        noticed is None
+        and (not origin.observed or narrative.is_silent(verdict))
+        and verdict.category != "unknown"
+    ):
         noticed = verdict.finding
     mechanism = next((signature.mechanism for signature in signatures if signature.mechanism), None)
     cause = [*([quoting.note(mechanism.strip())] if mechanism else []), *advice.notes]
     if verdict.stall:
         cause = [*verdict.stall.notes, *cause]
-    steps = next((signature.next_steps for signature in signatures if signature.next_steps), [])
-    if origin.kernel and verdict.category == "gpu-fault" and winner and winner.role == "detection":
-        steps = ["Report the kernel and its inputs to its project: `--format markdown` writes the issue."]
-    if verdict.category == "unknown" and verdict.finding and verdict.finding.marker:
-        steps = verdict.finding.marker.signature.next_steps
     return Diagnosis(
         signature=winner.id if winner else None,
         title=winner.title if winner else None,
@@ -75,8 +77,8 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
         restart=advice.restart,
         workarounds=advice.workarounds,
         command=advice.command,
-        next_steps=narrative.next_steps(scene, verdict, origin.kernel, steps),
-        sources=_sources(winner) if winner else [],
+        next_steps=next_steps(scene, verdict, signatures, origin.kernel, advice.workarounds),
+        sources=_sources(winner, advice.workarounds, scene.facts.value("engine")) if winner else [],
         matches=explain(scene, verdict),
     )
 
@@ -97,7 +99,7 @@ def _origin(verdict: Verdict, blame: Blame, winner: Signature | None) -> Origin:
         quoted = [one.model_copy(update={"line": one.line or None}) for one in stall.evidence]
         evidence = quoted or evidence if event is stall.event else evidence + quoted
     observed = _is_observed(verdict)
-    stack = origin_stack(verdict) if verdict.category != "unknown" else ()
+    stack = () if verdict.category == "unknown" or narrative.is_silent(verdict) else origin_stack(verdict)
     return Origin(
         observed=observed,
         rank=blame.rank,
@@ -163,6 +165,13 @@ def _component(winner: Signature | None, stack: tuple[Frame, ...]) -> str | None
     return next((name for name in packages if name != "torch"), packages[0] if packages else None)
 
 
-def _sources(signature: Signature) -> list[str]:
-    cited = [*signature.sources, *(remedy.source for remedy in signature.workarounds if remedy.source)]
-    return list(dict.fromkeys(cited))
+def _sources(signature: Signature, offered: list[Workaround], engine: object) -> list[str]:
+    """Another engine's pages are given only where this one has none."""
+    used = {workaround.source for workaround in offered}
+    backing = (remedy.source for remedy in signature.workarounds if remedy.source and remedy.source in used)
+    cited = list(dict.fromkeys([*signature.sources, *backing]))
+    if signature.component in ENGINE_NAMES or not isinstance(engine, str):
+        return cited
+    own = [url for url in [*cited, *(w.source or "" for w in offered)] if engine in url.lower()]
+    neutral = [url for url in cited if not any(name in url.lower() for name in ENGINE_NAMES)]
+    return list(dict.fromkeys([*own, *neutral])) if own else cited

@@ -1,4 +1,6 @@
-"""The report's sentences: the headline, what came before, and what to do to be sure."""
+"""The report's sentences: the headline, what came before, and why no failure was found."""
+
+import re
 
 from crashlens.catalog.matcher import same_process
 from crashlens.diagnose.attribution import Blame
@@ -22,6 +24,8 @@ def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -
         gap = f", and the log of {rank_list(missing)} is missing" if missing else ""
         return f"{what}, origin unknown: these files show only what followed{gap}."
     head = what + _WHEN[phase]
+    if verdict.category == "terminated":
+        head = "Stopped" + ("" if phase == "shutdown" else _WHEN[phase])
     if verdict.stall and verdict.category == "hang":
         return f"{head}: {verdict.stall.summary.rstrip('.')}."
     if blame.alike:
@@ -31,7 +35,7 @@ def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -
     if verdict.event.kind == Kind.GPU_FAULT and verdict.event.kernel:
         return f"{head}: {_clause(verdict).rstrip('.')}, in {_bare_name(verdict.event.kernel)}."
     tail = "; the server went on serving" if verdict.finding and verdict.finding.survived else ""
-    return f"{head}: {_clause(verdict).rstrip('.')}{tail if verdict.outcome == 'error' else ''}."
+    return f"{head}: {_clause(verdict).rstrip('.:')}{tail if verdict.outcome == 'error' else ''}."
 
 
 def _bare_name(kernel: str) -> str:
@@ -47,7 +51,9 @@ def _clause(verdict: Verdict) -> str:
         title = verdict.match.signature.title
         first = title.split(" ", 1)[0]
         plain = first[1:].islower() and first.isalpha() and first not in _PROPER_NOUNS
-        return title[0].lower() + title[1:] if plain or first == "A" else title
+        clause = title[0].lower() + title[1:] if plain or first == "A" else title
+        detail = _detail(verdict.event)
+        return f"{clause} ({detail})" if detail and detail not in title else clause
     event = verdict.event
     if event.kind == Kind.REQUEST:
         return f"a request failed with status {event.data['status']}"
@@ -60,7 +66,20 @@ def _clause(verdict: Verdict) -> str:
         )
         if len(text) <= len(event.type) + 2 and event.frames:
             text = f"{text.rstrip(': ')} in {event.frames[0].function}"
-    return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE].rsplit(" ", 1)[0] + " [...]"
+    if len(text) > _LONGEST_MESSAGE:  # A path's end says more than its start.
+        text = re.sub(r"(?<![\w.:/~-])/(?:[\w.@+-]++/){2,}+", ".../", text[:2000])
+    if len(text) <= _LONGEST_MESSAGE:
+        return text
+    return text[:_LONGEST_MESSAGE].rsplit(" ", 1)[0].rstrip(":,;") + " [...]"
+
+
+def _detail(event: Event) -> str:
+    """The one word that a general title lacks: which signal, or which module."""
+    if event.kind == Kind.EXIT and event.type not in ("SIGKILL", "SIGTERM", "SIGINT"):
+        return event.type
+    if event.type == "ModuleNotFoundError" and (name := re.search(r"'([\w.]{1,40})'", event.text)):
+        return name[1]
+    return ""
 
 
 _PROPER_NOUNS = frozenset(
@@ -87,6 +106,15 @@ def missing_ranks(scene: Scene) -> list[int]:
     return sorted(set(range(scene.expected)) - set(scene.seen))
 
 
+def is_silent(verdict: Verdict) -> bool:
+    """Whether a hang's suspect is known only from the others' time-outs."""
+    stall = verdict.stall if verdict.category == "hang" else None
+    if stall is None or not stall.suspects or stall.frames or stall.kernel:
+        return False
+    reporter = verdict.event.process.rank
+    return verdict.finding is not None and reporter is not None and reporter not in stall.suspects
+
+
 def origin_notes(verdict: Verdict, blame: Blame, observed: bool) -> list[Note]:
     event = verdict.event
     if verdict.from_prose:
@@ -101,11 +129,15 @@ def origin_notes(verdict: Verdict, blame: Blame, observed: bool) -> list[Note]:
         return [
             note("Not in the traceback: the GPU reports a fault only at a later call. No kernel is named.")
         ]
+    if is_silent(verdict):
+        return [note("It logged no time-out, and no stack shows where it was.")]
     if not observed and verdict.category == "hang":
         return [note("Not in these files: a time-out shows who was waiting, not what held it up.")]
     notes = []
-    if event.data.get("native_thread"):
-        notes.append(note("A native thread faulted, so the Python stacks show only what went on meanwhile."))
+    if event.data.get("native_thread") and event.threads:
+        notes.append(note("A native thread faulted, not the Python code shown."))
+    elif event.data.get("native_thread"):
+        notes.append(note("A native thread faulted, outside any Python call."))
     if event.data.get("garbled"):
         notes.append(note("Several processes wrote their dumps at once, so the frames are not reliable."))
     elif blame.alike:
@@ -122,12 +154,18 @@ def before(scene: Scene, verdict: Verdict, blame: Blame) -> list[Note]:
         if status.kind == Kind.STATUS and scene.clock.before(event, status) is not True
     ]
     own = [status for status in earlier if same_process(status.process, blame.process)]
-    for status in reversed(own or earlier):
+    # Another rank's load is this one's too, but its free memory or its idleness tells nothing.
+    for status in reversed(own or [status for status in earlier[-1:] if status.data.get("running")]):
         if figures := _figures(status):
             who = "" if status.process.rank is None else f" of rank {status.process.rank}"
-            when = f", at {status.stamp}" if status.stamp else ""
+            when = f", at {short_time(status.stamp)}" if status.stamp else ""
             return [note(f"Last status{who}{when}: {figures}.", status)]
     return []
+
+
+def short_time(stamp: str) -> str:
+    """To the second."""
+    return re.sub(r"(?<=:\d\d)[.,]\d+", "", stamp)
 
 
 def _figures(status: Event) -> str:
@@ -142,38 +180,18 @@ def _figures(status: Event) -> str:
     return ", ".join(form.format(data[name]) for name, form in forms if data.get(name) is not None)
 
 
-def next_steps(scene: Scene, verdict: Verdict, kernel: str | None, from_catalog: list[str]) -> list[str]:
-    steps = [*(verdict.stall.next_steps if verdict.stall else []), *from_catalog]
-    if verdict.category == "unknown":
-        missing = missing_ranks(scene)
-        whose = f"the log of {rank_list(missing)}" if missing else "the whole server log, from its start,"
-        steps.insert(0, f"Add {whose} and the launcher's output, with standard error, and analyze again.")
-        if verdict.outcome == "crash":
-            steps.append("If that log stops without an error, add `dmesg -T` from its host: it shows a kill.")
-    if not any("crashlens " in step for step in steps):
-        if verdict.category == "gpu-fault" and kernel is None:
-            steps.insert(0, "To name the kernel, start the server with `crashlens run -- COMMAND`.")
-        elif verdict.category == "hang" and verdict.stall is None:
-            steps.insert(0, "While it hangs, `crashlens collect --gpu` shows which rank holds the others up.")
-    if not steps and verdict.match is None and verdict.category == "code-defect":
-        steps.append("Report it to the project: `--format markdown` writes the issue.")
-    return list(dict.fromkeys(steps))
-
-
 def why_no_failure(scene: Scene, stall: Stall | None, set_aside: int) -> list[Note]:
     notes = []
     if stall:
         notes.append(note(f"The dumps show no hang: {stall.summary.rstrip('.')}.", stall.event))
     if set_aside:
-        lines = (
-            "1 line looks like an error but was"
-            if set_aside == 1
-            else f"{set_aside} lines look like errors but were"
-        )
+        lines = "1 line looks like an error but was"
+        if set_aside > 1:
+            lines = f"{set_aside:,} lines look like errors but were"
         reason = (
             "harmless, lived past, or also in the baseline" if scene.in_baseline else "harmless or lived past"
         )
-        notes.append(note(f"{lines} {reason}; `--verbose` lists them."))
+        notes.append(note(f"{lines} {reason}."))
     else:
         notes.append(note("There is no traceback, fatal signal, time-out or failed request."))
     marks = {finding.role: finding.event for finding in scene.findings}

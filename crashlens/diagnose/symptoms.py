@@ -1,5 +1,6 @@
 """Folds what followed from the origin, and what was harmless, into counted lines."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,8 @@ from crashlens.model.events import Event, Kind
 from crashlens.model.report import Symptom
 
 _MOST = 200
+# Lines that say least of what followed: a heading, a stray frame, a warning on the way out.
+_SLIGHT = re.compile(r'^\s*+(?:File "|@ )|Warning: |:$')
 
 
 @dataclass(slots=True)
@@ -31,7 +34,9 @@ def aftermath(scene: Scene, verdict: Verdict) -> Aftermath:
                 if finding.marker and event is finding.event:
                     found.families[event] = finding.marker.signature.id
     for event in scene.events:
-        failed = event.kind == Kind.REQUEST and event.data.get("status", 0) >= 500
+        # A refusal is the client's own affair, unless it answers the very request that raised the origin.
+        lowest = 400 if event.order == verdict.event.order + 1 else 500
+        failed = event.kind == Kind.REQUEST and event.data.get("status", 0) >= lowest
         if not failed or event is verdict.event:
             continue
         if verdict.outcome == "error" or event.written or not scene.clock.before(event, verdict.event):
@@ -46,6 +51,8 @@ def _repeats(event: Event, verdict: Verdict) -> bool:
         return False
     if event.kind == Kind.GPU_FAULT:
         return True
+    if event.kind == Kind.SIGNAL and event.type == origin.type and event.process.rank == origin.process.rank:
+        return True  # Several handlers report one signal.
     return normalise(event.text) == normalise(origin.text)
 
 
@@ -96,19 +103,26 @@ def set_aside(scene: Scene, followed: Iterable[Event], verdict: Verdict | None) 
 
 def fold(events: Iterable[Event], families: dict[Event, str] | None = None) -> list[Symptom]:
     """One entry a message. Each family's first precedes any second, so that the top few say the most."""
-    groups: dict[str, list[Event]] = {}
+    groups: dict[tuple[str, object], list[Event]] = {}
     places = set()
+    headings = set()
     for event in events:
         # A traceback's heading may also have been read as a line of its own.
+        if event.kind == Kind.ERROR and not event.lines:
+            headings.add(event.text)
         if (place := (event.file, event.line, event.text)) not in places:
             places.add(place)
-            groups.setdefault(normalise(event.text[:400])[:140], []).append(event)
+            code = event.data.get("code") if event.kind == Kind.EXIT else None
+            groups.setdefault((normalise(event.text[:400])[:140], code), []).append(event)
     seen: Counter[str] = Counter()
 
-    def turn(group: list[Event]) -> tuple[int, bool]:
-        family = (families or {}).get(group[0], group[0].text)
+    def turn(group: list[Event]) -> tuple[bool, int, bool]:
+        first = group[0]
+        if first.text in headings or _SLIGHT.search(first.text[:400]):
+            return True, 0, False
+        family = (families or {}).get(first, first.text)
         seen[family] += 1
-        return seen[family], group[0].kind == Kind.EXIT or group[0].text.endswith(":")
+        return False, seen[family], first.kind == Kind.EXIT
 
     kept = sorted(groups.values(), key=turn)
     if len(kept) > _MOST:
@@ -118,9 +132,15 @@ def fold(events: Iterable[Event], families: dict[Event, str] | None = None) -> l
             text=quote(group[0].text),
             file=group[0].file,
             line=group[0].line or None,
-            count=sum(event.count for event in group),
+            count=_count(group),
             ranks=sorted({event.process.rank for event in group if event.process.rank is not None}),
             label=group[0].process.label if group[0].process.rank is None else None,
         )
         for group in kept
     ]
+
+
+def _count(group: list[Event]) -> int:
+    """A line above a traceback is both an event of its own and that traceback's heading."""
+    own = sum(event.count for event in group if event.lines or event.kind != Kind.ERROR)
+    return max(own, sum(event.count for event in group) - own)

@@ -9,6 +9,10 @@ mechanism: >-
   An older compatibility libcuda in the image is found before the host's. It was seen with vLLM images from
   0.15.0 on driver 580 or newer.
 restart: fails
+versions:
+  - package: vllm
+    affected: '>=0.15.0'
+    source: https://github.com/gpustack/gpustack/issues/4678
 workarounds:
   - action: Put /usr/local/nvidia/lib64:/usr/local/nvidia/lib first in LD_LIBRARY_PATH.
     status: confirmed

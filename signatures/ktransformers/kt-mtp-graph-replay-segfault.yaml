@@ -27,6 +27,10 @@ mechanism: >-
   KTransformers CPU experts. Probably the graph holds addresses of pinned expert buffers that were freed,
   because their token count was never registered as a captured size.
 restart: recurs
+versions:
+  - package: ktransformers
+    affected: '==0.6.2'
+    source: https://github.com/kvcache-ai/ktransformers/issues/2009
 workarounds:
   - action: Drop the --speculative-* flags.
     unset: [speculative_*]

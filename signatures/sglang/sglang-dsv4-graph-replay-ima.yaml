@@ -22,6 +22,10 @@ mechanism: >-
   A replayed kernel touches an unmapped address, in the report after a day or more of load on B300, with or
   without PP. The kernel is not known and no fix was seen.
 restart: helps
+versions:
+  - package: sglang
+    affected: '==0.5.13.post1'
+    source: https://github.com/sgl-project/sglang/issues/26987
 workarounds:
   - action: Use a build that holds PR 27747.
     engines: [sglang]

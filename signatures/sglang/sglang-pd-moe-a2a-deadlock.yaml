@@ -25,6 +25,10 @@ mechanism: >-
   watchdog only follows. It was seen with PD decode, CUDA graphs and more than about 450 running requests a
   rank together.
 restart: recurs
+versions:
+  - package: flashinfer
+    affected: '==0.6.12'
+    source: https://github.com/sgl-project/sglang/issues/30010
 workarounds:
   - action: 'Keep running requests at about 400 a rank: --max-running-requests {value}.'
     engines: [sglang]

@@ -28,6 +28,10 @@ mechanism: >-
   replays: a race between streams corrupts memory. It was seen with DeepSeek-V4 and an exact graph for every
   batch size, under load near the largest.
 restart: recurs
+versions:
+  - package: tensorrt-llm
+    affected: '==1.3.0rc15.post1'
+    source: https://github.com/NVIDIA/TensorRT-LLM/issues/15639
 workarounds:
   - action: 'Set cuda_graph_config.enable_padding: true and drop the dense cuda_graph_config.batch_sizes.'
     engines: [tensorrt-llm]
@@ -48,7 +52,6 @@ workarounds:
 next_steps:
   - >-
     To name the kernel, start the server with `crashlens run -- COMMAND`, which keeps a GPU core dump.
-    CUDA_LAUNCH_BLOCKING=1 hides this fault and will not locate it.
 sources:
   - https://github.com/NVIDIA/TensorRT-LLM/issues/15639
   - https://github.com/NVIDIA/TensorRT-LLM/pull/15265

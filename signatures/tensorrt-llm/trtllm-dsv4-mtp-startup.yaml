@@ -10,6 +10,10 @@ mechanism: >-
   With DeepSeek-V4 and MTP, the draft model's KV cache manager lacks state that warm-up needs. With
   attention DP, what is probably the same fault shows as an illegal address in graph replay.
 restart: fails
+versions:
+  - package: tensorrt-llm
+    affected: '>=1.3.0rc21,<=1.3.0rc24'
+    source: https://github.com/NVIDIA/TensorRT-LLM/issues/17024
 workarounds:
   - action: 'Turn MTP off: remove speculative_config.'
     engines: [tensorrt-llm]

@@ -13,6 +13,10 @@ mechanism: >-
   On the prefill worker, a block is evicted before the background sender ships it. The decode worker is
   never told, and hangs in checkGenTransferStatus. It was seen in 1.2.0rc6.post2.
 restart: recurs
+versions:
+  - package: tensorrt-llm
+    affected: '==1.2.0rc6.post2'
+    source: https://github.com/NVIDIA/TensorRT-LLM/issues/12542
 workarounds:
   - action: 'Set kv_cache_config.enable_block_reuse: false on the prefill worker.'
     engines: [tensorrt-llm]

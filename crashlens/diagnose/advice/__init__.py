@@ -32,10 +32,14 @@ def advise(
     phase: Phase | None,
     outcome: Outcome,
     catalog: Catalog | None = None,
+    stuck: bool = False,
 ) -> Advice:
-    """`signatures` is the winner, then those that it refines. `catalog` is searched for conflicts."""
+    """`signatures` is the winner, then those that it refines. `catalog` is searched for conflicts.
+
+    `stuck`: dumps show a deadlock, so waiting longer is no cure.
+    """
     releases = compare_releases(signatures, facts)
-    offers = offers_of(signatures, facts)
+    offers = [offer for offer in offers_of(signatures, facts) if not (stuck and _only_waits(offer))]
     for offer in offers:
         if offer.useful and (fix := releases.outgrown_by(offer.remedy)):
             offer.already_set = True
@@ -52,6 +56,11 @@ def advise(
         notes=releases.notes,
         past_fix=releases.past_fix,
     )
+
+
+def _only_waits(offer: Offer) -> bool:
+    names = offer.remedy.set
+    return offer.remedy.status == "untested" and bool(names) and all("timeout" in n.lower() for n in names)
 
 
 def _best_command(offers: list[Offer], facts: FactIndex) -> str | None:

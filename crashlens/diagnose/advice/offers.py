@@ -59,8 +59,16 @@ def offers_of(signatures: list[Signature], facts: FactIndex) -> list[Offer]:
         earlier = {key for offer in offers for key in _identities(offer.remedy)}
         own = [_fit(signature, remedy, facts) for remedy in signature.workarounds]
         fresh = [offer for offer in own if offer and not earlier.intersection(_identities(offer.remedy))]
+        named = {flag for offer in offers for flag in _FLAG.findall(offer.action)}
+        fresh = [offer for offer in fresh if not _restates(offer, named)]
         offers += sorted(fresh, key=lambda offer: offer.labelled)
     return offers
+
+
+def _restates(offer: Offer, named: set[str]) -> bool:
+    """General advice in words, which opens with a flag that a more specific remedy has dealt with."""
+    first = _FLAG.search(offer.action)
+    return bool(first and first[0] in named and not (offer.remedy.set or offer.remedy.unset))
 
 
 def _identities(remedy: Remedy) -> tuple[object, ...]:
@@ -71,7 +79,12 @@ def _identities(remedy: Remedy) -> tuple[object, ...]:
 def _fit(signature: Signature, remedy: Remedy, facts: FactIndex) -> Offer | None:
     offer = Offer(signature, remedy, remedy.action)
     engines = _engines(signature, remedy)
-    if engines and facts.value("engine"):
+    engine = facts.value("engine")
+    if engine and engine not in ENGINE_NAMES and signature.component in engines:
+        # A server that we do not know has this engine's own bug, so it is likely a fork of it.
+        offer.labelled = True
+        offer.action = f"In {ENGINE_NAMES.get(signature.component, signature.component)}: {offer.action}"
+    elif engines and engine:
         if not _suits(engines, remedy, facts):
             return None
     elif engines and signature.component not in engines:
@@ -112,15 +125,20 @@ def _compute(offer: Offer, facts: FactIndex) -> None:
         base = _base(wanted.fact, facts)
         if base is None:
             offer.computable = False
+            if relative and wanted.times < 1:
+                offer.action = offer.action.replace(" to {value}", f" by {1 - wanted.times:.0%}", 1)
             words.append(f"{wanted.times:g} x {'its present value' if relative else wanted.fact}")
             continue
         product = base * wanted.times
         whole = isinstance(base, int) and (product >= 2 or isinstance(wanted.times, int))
         value = offer.settings[canonical(name)] = int(product) if whole else round(product, 2)
         words.append(shown(value))
-        offer.notes.append(
-            f"It is {base} now." if relative else f"That is {wanted.times:g} x {wanted.fact} {base}."
-        )
+        if not relative:
+            offer.notes.append(f"That is {wanted.times:g} x {wanted.fact} {base}.")
+        elif " to {value}" in offer.action and len(offer.remedy.set) == 1:
+            offer.action = offer.action.replace(" to {value}", f" from {base} to {{value}}", 1)
+        else:
+            offer.notes.append(f"It is {base} now.")
     constants = [shown(value) for value in offer.settings.values()]
     offer.action = offer.action.replace("{value}", next(iter(words or constants), "a suitable value"))
 

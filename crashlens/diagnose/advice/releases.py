@@ -62,6 +62,13 @@ def _concerns(package: str, facts: FactIndex) -> bool:
 
 def _note(known: Versions, standing: str, fact: Fact | None) -> Note:
     package = ENGINE_NAMES.get(known.package, known.package)
+    single = re.fullmatch(r"==([\w.]+)", known.affected or "")
+    if single and not known.fixed:  # One report's version says nothing of the others.
+        running = "your version is not shown" if fact is None else f"you run {fact.value}"
+        text = f"Seen in {package} {single[1]}" + (
+            ", which you run." if standing == "affected" else f"; {running}."
+        )
+        return Note(text=text, file=fact.file if fact else None, line=fact.line if fact else None)
     claim = f"Fixed in {package} {known.fixed}" if known.fixed else f"Known in {package} {known.affected}"
     if fact is None:
         return Note(text=f"{claim}; your version is not shown.")

@@ -38,12 +38,16 @@ def judge_restart(
 ) -> Restart:
     stated = next((signature.restart for signature in signatures if signature.restart), None)
     verdict: RestartVerdict = stated or _BY_CATEGORY.get(category, "recurs")
-    if outcome in ("error", "none") and verdict != "drain" and stated != "helps" and phase != "startup":
+    # A failure that always ends the start cannot have left a server running, whatever the log omits.
+    starting = phase == "startup" or (phase is None and stated == "fails" and category != "request")
+    if outcome in ("error", "none") and verdict != "drain" and stated != "helps" and not starting:
         verdict = "not-needed"
     elif signatures and signatures[0].leftover and verdict in ("fails", "recurs"):
         return Restart(verdict="fails", reason="Fails the same way while something else holds the resource.")
     elif phase == "startup" and (verdict == "recurs" or (category == "hang" and not stated)):
         return Restart(verdict="fails", reason="Likely to fail again: it never became ready to serve.")
+    elif phase == "startup" and verdict == "helps" and category not in ("terminated", "hang"):
+        return Restart(verdict="helps", reason="May get it started, if the cause was a passing one.")
     elif phase == "shutdown" and not stated and verdict in ("recurs", "fails"):
         return Restart(verdict="helps", reason="Should work: it failed only while it was stopping.")
     elif phase == "serving" and not stated and verdict == "fails":

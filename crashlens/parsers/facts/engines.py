@@ -38,6 +38,9 @@ _VLLM_LABELS = ("EngineCore", "APIServer", "VllmWorker", "Worker_")
 _VLLM_PREFIX = deferred(r"(?:INFO|WARNING|ERROR) \d\d-\d\d \d\d:\d\d:\d\d \[?\w+\.py:\d+\]")
 _TITLE = deferred(r"(?:^Process \d+: |[ (])([a-z]{3,20})::scheduler(?:_[A-Z]|\s|$)")
 _LAUNCHER = deferred(r"\b([a-z]{3,20})/launch_server\.py")
+_FRAME = deferred(r'/([a-z]{3,20})/(\w{1,40})\.py", line')
+_ENGINE_MODULES = frozenset({"scheduler", "runner", "model_runner", "engine"})
+_FOLDERS = frozenset({"managers", "entrypoints", "srt", "src", "core", "engine", "worker", "inductor"})
 _PHRASES = (
     ("sglang", ("Load weight begin", "Memory pool end", "#running-req:", "The server is fired up")),
     ("ktransformers", ("Injecting model.", "loading blk.")),
@@ -60,7 +63,22 @@ def parse(page: Page) -> Iterator[Fact]:
         if f"{launcher[1]}/scheduler.py" in page.text:
             yield page.fact("engine", launcher[1], index, GIVEN)
             return
+    if imitator := _imitator(page):
+        yield imitator
+        return
     yield from _from_lines(page)
+
+
+def _imitator(page: Page) -> Fact | None:
+    """SGLang's status lines, but stacks that run through another package's model code and none of its own."""
+    if "sglang" in page.text or not any(phrase in page.text for phrase in _PHRASES[0][1]):
+        return None
+    modules: dict[str, set[str]] = {}
+    for index, frame in page.search(_FRAME, 'File "'):
+        modules.setdefault(frame[1], set()).add(frame[2])
+        if len(modules[frame[1]]) > 1 and modules[frame[1]] & _ENGINE_MODULES and frame[1] not in _FOLDERS:
+            return page.fact("engine", frame[1], index, GIVEN)
+    return None
 
 
 def _from_lines(page: Page) -> Iterator[Fact]:
