@@ -26,6 +26,9 @@ class Format(StrEnum):
     HTML = "html"
 
 
+_BY_ENDING = {".json": Format.JSON, ".md": Format.MARKDOWN, ".html": Format.HTML, ".htm": Format.HTML}
+
+
 def register(app: typer.Typer) -> None:
     app.command()(analyze)
 
@@ -37,7 +40,14 @@ def analyze(
             metavar="PATH...", help="Files, folders, archives, - for standard input, or an issue's URL."
         ),
     ],
-    form: Annotated[Format, typer.Option("--format", help="Markdown is a ready issue body.")] = Format.TEXT,
+    form: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            help="Markdown is a ready issue body. Default: by the ending of --output, or else text.",
+            show_default=False,
+        ),
+    ] = None,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report there.")
     ] = None,
@@ -75,6 +85,7 @@ def analyze(
     """Diagnose one incident from its logs and dumps."""
     from crashlens.catalog.loader import load_catalog
 
+    form = form or _BY_ENDING.get(os.path.splitext(output or "")[1].lower(), Format.TEXT)
     _check_outputs(output, bundle, [*paths, *filter(None, [baseline]), *(signatures or [])])
     if post is not None:
         from crashlens.cli import posting
@@ -84,6 +95,7 @@ def analyze(
         raise InputError("--yes only has a meaning with --post")
     catalog = load_catalog(signatures or [])
     examination = _examine(paths, catalog, baseline)
+    _check_readable(examination)
     report = public = examination.report
     # The terminal report lists what was skipped itself.
     if form is not Format.TEXT or output not in (None, "-"):
@@ -132,6 +144,15 @@ def _examine(paths: list[str], catalog: "Catalog", baseline: str | None) -> "Exa
         return pipeline.examine(
             paths, catalog, baseline=None if baseline is None else [baseline], progress=progress
         )
+
+
+def _check_readable(examination: "Examination") -> None:
+    """A scrap of a broken archive that holds nothing is no ground for "no failure found"."""
+    report, incident = examination.report, examination.incident
+    damaged = {skipped.file for skipped in report.skipped}
+    scraps = all(file.file in damaged and (file.lines or 0) <= 1 for file in report.inputs)
+    if damaged and scraps and not (incident.events or incident.facts):
+        raise InputError(f"{report.skipped[0].file}: nothing to analyse; {report.skipped[0].reason}")
 
 
 def _write(report: "Report", form: Format, output: str | None, verbose: bool) -> None:

@@ -85,10 +85,11 @@ def _positions(entries: list[TimelineEntry]) -> dict[int, float]:
         time for time, entry in zip(times, entries, strict=True) if entry.role in ("detection", "symptom")
     ]
     early = {i for i, entry in enumerate(entries) if entry.role == "origin" and entry.offset is None}
-    for index in early:  # A dump has no time, but what it shows came before what followed from it.
-        times[index] = min([times[index], *later])
+    lived = max((time for time, e in zip(times, entries, strict=True) if e.role in _ROLES[:2]), default=0.0)
+    for index in early:  # A dump has no time, but it stands between the start and what followed from it.
+        times[index] = max(min([times[index], *later]), lived)
     order = sorted(
-        range(len(entries)), key=lambda i: (times[i], i not in early and entries[i].role not in _ROLES[:2])
+        range(len(entries)), key=lambda i: (times[i], entries[i].role not in _ROLES[:2], i not in early)
     )
     steps: dict[int, float] = {}
     x = 0.0

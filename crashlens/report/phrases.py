@@ -36,7 +36,9 @@ _RESTARTS = {
 
 
 def headline(report: Report) -> str:
-    return report.diagnosis.summary if report.diagnosis else "No failure found."
+    if report.diagnosis:
+        return report.diagnosis.summary
+    return "No failure found in what could be read." if report.skipped else "No failure found."
 
 
 def count(number: int, noun: str) -> str:
@@ -58,6 +60,16 @@ def capital(text: str) -> str:
 
 def place(file: str | None, line: int | None) -> str:
     return "" if not file else file if line is None else f"{file}:{line}"
+
+
+def short_place(file: str | None, line: int | None) -> str:
+    """Without a container's whole id or a deep folder, which would take a line of their own."""
+    if file and len(file) > 40:
+        file = re.sub(r"(?<![0-9a-f])([0-9a-f]{12})[0-9a-f]{20,}", r"\1...", file)
+        parts = file.split("/")
+        if len(file) > 40 and len(parts) > 3:
+            file = "/".join(["...", *parts[-3:]])
+    return place(file, line)
 
 
 def some(names: Sequence[str], most: int | None) -> str:
@@ -104,6 +116,12 @@ def who(origin: Origin) -> str:
     return name
 
 
+def own_part(origin: Origin, detection: Origin | None) -> Origin:
+    """The origin without the quotes that belong to whoever noticed it."""
+    theirs = detection.evidence if detection else []
+    return origin.model_copy(update={"evidence": [e for e in origin.evidence if e not in theirs]})
+
+
 def speaker(symptom: Symptom) -> str:
     return capital(ranks(symptom.ranks, 3)) or symptom.label or ""
 
@@ -133,13 +151,24 @@ def main_frame(frames: Sequence[Frame]) -> Frame:
         r"(?:^|/)(?:torch|triton)/|/python3[\d.]*/(?!.*-packages/)|^<frozen"
         r"|(?:^|/)lib(?:c|c10\w*|pthread)[.-]"
     )
-    return next((f for f in frames[:12] if f.file and not re.search(library, f.file[-300:])), frames[0])
+    named = [f for f in frames if f.function != "??"] or frames
+    return next((f for f in named[:12] if f.file and not re.search(library, f.file[-300:])), named[0])
 
 
 def brief(text: str) -> str:
     """A quoted line without the padding, long paths and masks that would crowd out its message."""
     text = re.sub(r"(?<![\w.:/~-])/(?:[\w.@+-]++/){3,}+", ".../", " ".join(text[:2000].split()))
     return re.sub(r"\b(0x[0-9a-f]{4})[0-9a-f]{13,}", r"\1...", text)
+
+
+def gist(text: str, room: int) -> str:
+    """`brief`, and where that is still too long, without an exception's module and long arguments."""
+    text = brief(text)
+    if len(text) > room:
+        text = re.sub(r"^(?:[a-z_]\w*+\.){2,}+(?=[A-Z]\w*+:)", "...", text)
+    if len(text) > room:
+        text = re.sub(r"(?<=\w)\([^()]{40,}+\)(?=.{12})", "(...)", text)
+    return text
 
 
 def stack(frames: Sequence[Frame]) -> list[str]:
@@ -197,6 +226,8 @@ def fix_caveat(diagnosis: Diagnosis) -> str:
     useful = [w for w in diagnosis.workarounds if w.status != "ineffective" and not w.already_set]
     if any(workaround.status == "confirmed" for workaround in useful):
         return ""
+    if diagnosis.category in ("terminated", "unknown") and not diagnosis.workarounds:
+        return ""
     return "No fix is confirmed." if diagnosis.workarounds else "No workaround is known."
 
 
@@ -207,7 +238,8 @@ def status(workaround: Workaround) -> str:
 def advice(workaround: Workaround) -> str:
     """The action, then its cost and what this incident adds."""
     note = workaround.note or ("It did not prevent this." if workaround.already_set else None)
-    return " ".join(sentence(part) for part in (workaround.action, workaround.cost, note) if part)
+    cost = None if workaround.already_set else workaround.cost
+    return " ".join(sentence(part) for part in (workaround.action, cost, note) if part)
 
 
 def links(diagnosis: Diagnosis) -> list[str]:

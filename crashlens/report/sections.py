@@ -69,7 +69,7 @@ class Sections:
             return [read, _list(self._notes(self._report.notes))]
         origin, detection = diagnosis.origin, diagnosis.detected_at
         if origin.observed:
-            blocks = self._place("Origin", origin, diagnosis.time)
+            blocks = self._place("Origin", phrases.own_part(origin, detection), diagnosis.time)
         else:
             kernel = [f"Kernel {self._code(origin.kernel)}"] if origin.kernel else []
             blocks = _labelled("Origin", (self._notes(origin.notes) or ["Not in these files."]) + kernel)
@@ -155,7 +155,8 @@ class Sections:
             + (f" {self._link(workaround.source)}" if workaround.source else "")
             for workaround in self._first(diagnosis.workarounds, "workaround")
         ]
-        return [f"**Workarounds:** {phrases.fix_caveat(diagnosis)}".rstrip(), _list(items)]
+        caveat = phrases.fix_caveat(diagnosis)
+        return [f"**Workarounds:** {caveat}".rstrip(), _list(items)] if items or caveat else []
 
     def next_steps(self) -> list[str]:
         if not (diagnosis := self._diagnosis):
@@ -175,7 +176,8 @@ class Sections:
     def known_as(self) -> list[str]:
         if not (diagnosis := self._diagnosis):
             return []
-        links = [self._link(url) for url in self._first(diagnosis.sources, "link")]
+        above = {workaround.source for workaround in diagnosis.workarounds[: self._budget.items]}
+        links = [self._link(url) for url in self._first(diagnosis.sources, "link") if url not in above]
         if not diagnosis.signature:
             return _labelled("See", links)
         return [f"**Known as:** {' '.join([self._code(diagnosis.signature), *links])}"]
@@ -240,7 +242,8 @@ class Sections:
             ]
             for e in errors
         ]
-        return _table(["Who", "Message", "Times", "First at"], rows)
+        first = 0 if any(row[0] for row in rows) else 1
+        return _table(["Who", "Message", "Times", "First at"][first:], [row[first:] for row in rows])
 
     def _command(self, opening: str, command: str, name: str) -> list[str]:
         if len(command) > 4 * self._budget.characters:  # Half a command must not be pasted.

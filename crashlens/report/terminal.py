@@ -5,7 +5,6 @@ from typing import IO, TypeVar
 
 from crashlens.model.report import Diagnosis, Frame, Note, Origin, RankGroup, Report, Symptom
 from crashlens.report import phrases
-from crashlens.report.phrases import place
 from crashlens.report.screen import Screen, cells
 
 _T = TypeVar("_T")
@@ -52,6 +51,9 @@ class _Layout:
         hint = "; --verbose shows more"
         screen.last(footer + hint if self.folded and len(footer + hint) <= screen.width else footer)
 
+    def _cite(self, file: str | None, line: int | None) -> str:
+        return (phrases.place if self.verbose else phrases.short_place)(file, line)
+
     def _limit(self, most: int) -> int | None:
         return None if self.verbose else most
 
@@ -69,13 +71,13 @@ class _Layout:
         if label:
             self.screen.label(label)
         for note in self._first(notes, most):
-            self.screen.say(note.text, place(note.file, note.line), most=self._limit(5))
+            self.screen.say(note.text, self._cite(note.file, note.line), most=self._limit(5))
 
     def _findings(self, diagnosis: Diagnosis) -> None:
         screen, origin, detection = self.screen, diagnosis.origin, diagnosis.detected_at
         screen.label("Origin")
         if origin.observed:
-            self._place(origin, diagnosis.time, "bold red")
+            self._place(phrases.own_part(origin, detection), diagnosis.time, "bold red")
         else:
             if not origin.notes:
                 screen.say("Not in these files.")
@@ -86,18 +88,23 @@ class _Layout:
             shown += [(symptom.file, symptom.line) for symptom in self.report.symptoms[:3]]
             for evidence in origin.evidence[:1]:
                 if (evidence.file, evidence.line) not in shown:
-                    screen.quote(evidence.text, place(evidence.file, evidence.line), most=self._limit(3))
+                    screen.quote(evidence.text, self._cite(evidence.file, evidence.line), most=self._limit(3))
+        symptoms = self.report.symptoms
         if detection:
             screen.label("Noticed at")
             self._place(detection, None if origin.observed else diagnosis.time, "yellow")
+            quoted = [(e.file, e.line) for e in detection.evidence]
+            for twin in (s for s in symptoms if (s.file, s.line) in quoted and len(s.ranks) > 1):
+                screen.say(f"{phrases.speaker(twin)} all report it.")
+            symptoms = [s for s in symptoms if (s.file, s.line) not in quoted]
         self._groups()
-        self._errors("Followed", self.report.symptoms, 3)
+        self._errors("Followed", symptoms, 3)
         self._notes("Before", diagnosis.before, 2)
         screen.label("Confidence")
         level = phrases.capital(diagnosis.confidence)
         for index, reason in enumerate(self._first(diagnosis.reasons, 3) or [Note(text="")]):
             lead = ("" if index else f"{level}. ", "bold")
-            screen.say(reason.text, place(reason.file, reason.line), lead=lead, most=self._limit(4))
+            screen.say(reason.text, self._cite(reason.file, reason.line), lead=lead, most=self._limit(4))
         self._notes("Cause", diagnosis.cause, 3)
 
     def _place(self, origin: Origin, time: str | None, style: str) -> None:
@@ -111,7 +118,7 @@ class _Layout:
                 if self.verbose or len(evidence.text) < 2 * screen.room
                 else phrases.brief(evidence.text)
             )
-            cite = place(evidence.file, evidence.line)
+            cite = self._cite(evidence.file, evidence.line)
             screen.quote(
                 text, cite, style="" if index else style, most=self._limit(3 if origin.kernel else 4)
             )
@@ -123,7 +130,8 @@ class _Layout:
         elif origin.frames:
             self.folded |= len(origin.frames) > 1
             frame = phrases.main_frame(origin.frames)
-            if not any(f"{frame.function} (" in evidence.text for evidence in quoted):
+            said = any(f"{frame.function} (" in evidence.text for evidence in quoted)
+            if not said and frame.function != "??":
                 self._frame("in", frame)
         self._notes("", origin.notes, 3)
 
@@ -134,7 +142,9 @@ class _Layout:
 
     def _frame(self, word: str, frame: Frame) -> None:
         text = f"{word} {phrases.frame(frame, short=not self.verbose)}"
-        self.screen.say(text + (f": {frame.code}" if frame.code else ""), hang=2, most=self._limit(2))
+        # A `raise` only repeats the message.
+        code = frame.code if self.verbose or not (frame.code or "").startswith("raise ") else None
+        self.screen.say(text + (f": {code}" if code else ""), hang=2, most=self._limit(2))
 
     def _groups(self) -> None:
         screen, groups = self.screen, self.report.ranks.groups
@@ -155,7 +165,7 @@ class _Layout:
                 text = "  ".join(c + " " * (w - cells(c)) for c, w in zip(row, widths, strict=True) if w)
             else:
                 text = f"{' '.join(row[:2]).strip()}: {', '.join(filter(None, row[2:]))}"
-            cite = place(group.evidence.file, group.evidence.line) if group.evidence else ""
+            cite = self._cite(group.evidence.file, group.evidence.line) if group.evidence else ""
             # A citation is not worth a line of its own here: the origin has the one that matters.
             fits = cells(text.rstrip()) + cells(cite) + 2 <= screen.room
             style = "bold" if group.suspect else ""
@@ -185,14 +195,15 @@ class _Layout:
             speaker = phrases.cut(phrases.speaker(error), 32)
             times = f"{error.count:,} times" if error.count > max(len(error.ranks), 1) else ""
             lead = ", ".join(filter(None, [speaker, times]))
-            text = error.text.strip() if self.verbose else phrases.brief(error.text)
-            cite = place(error.file, error.line)
+            text = error.text.strip() if self.verbose else phrases.gist(error.text, screen.room)
+            cite = self._cite(error.file, error.line)
             screen.say(
                 text, cite, lead=(f"{lead} > ".lstrip(), "dim"), hang=2, most=self._limit(2), tight=True
             )
         if not self.verbose and len(errors) > most:
             lines = sum(error.count for error in errors[most:])
-            screen.say(f"and {len(errors) - most:,} more, in {phrases.count(lines, 'line')}", style="dim")
+            spread = f", in {lines:,} lines" if lines > len(errors) - most else ""
+            screen.say(f"and {len(errors) - most:,} more{spread}", style="dim")
 
     def _differences(self) -> None:
         screen, differences = self.screen, self.report.differences
@@ -205,14 +216,16 @@ class _Layout:
         for difference in self._first(differences, most):
             text = phrases.change(difference) + (", implicated" if difference.implicated else "")
             style = "bold" if difference.implicated else ""
-            screen.say(text, place(difference.file, difference.line), style=style, hang=2)
+            cite = self._cite(difference.file, difference.line)
+            fits = cells(text) + cells(cite) + 2 <= screen.room
+            screen.say(text, cite if fits or self.verbose else "", style=style, hang=2)
         self._rest(differences, most, "difference")
 
     def _other_runs(self) -> None:
         self.screen.label("Other runs")
         for run in self._first(self.report.other_runs, 2):
             text = phrases.other_run(run)
-            cite = place(run.evidence.file, run.evidence.line) if run.evidence else ""
+            cite = self._cite(run.evidence.file, run.evidence.line) if run.evidence else ""
             self.screen.say(text, cite, hang=2, most=self._limit(3))
         self._rest(self.report.other_runs, 2, "failed run")
 
@@ -236,8 +249,7 @@ class _Layout:
         screen.label("Restart")
         screen.say(phrases.restart(diagnosis.restart))
         screen.label("Try")
-        if diagnosis.workarounds or diagnosis.category != "unknown":
-            screen.say(phrases.fix_caveat(diagnosis))
+        screen.say(phrases.fix_caveat(diagnosis))
         # What did not help saves as much time as what did, so neither crowds out the other.
         spent = [w for w in diagnosis.workarounds if w.status == "ineffective" or w.already_set]
         useful = [w for w in diagnosis.workarounds if w not in spent]
@@ -267,6 +279,6 @@ class _Layout:
         for match in diagnosis.matches:
             screen.say(f"{match.signature}: {match.result}", style="bold" if match.result == "won" else "")
             for note in match.met:
-                screen.say(note.text, place(note.file, note.line), lead=("  met: ", "green"), hang=4)
+                screen.say(note.text, self._cite(note.file, note.line), lead=("  met: ", "green"), hang=4)
             for lack in match.lacked:
                 screen.say(lack, lead=("  lacked: ", "yellow"), hang=4)
