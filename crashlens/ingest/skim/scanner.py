@@ -14,6 +14,9 @@ from crashlens.model.documents import Triggers
 
 # glog, c10 and torch give a line's level as one letter before its date, which no literal can select.
 _LEVEL_LETTER = rb"[EF]\d{3,8} \d\d:\d\d:\d\d"
+# Hyperscan is quicker when it finds only the start of that, and the rest is checked here.
+_LETTER_START = rb"[EF]\d{3}"
+_LETTER_ID = 1 << 30
 
 _Report = Callable[..., bool | None]  # takes a literal's index, a start and an end; True stops the scan
 _Run = Callable[[bytes, _Report], None]
@@ -36,6 +39,8 @@ class Scanner:
         ends: list[int] = []
 
         def report(index: int, start: int, end: int, *_: object) -> bool:
+            if index == _LETTER_ID and not re.match(_LEVEL_LETTER, data[end - 4 : end + 16]):
+                return False
             ends.append(end)
             return len(ends) >= limit
 
@@ -57,13 +62,13 @@ def scanner_for(triggers: Triggers) -> Scanner:
 def _event_database(triggers: Triggers) -> Any:
     import hyperscan
 
-    key = repr((__version__, _LEVEL_LETTER, sorted(triggers.events))).encode()
+    key = repr((__version__, _LETTER_START, sorted(triggers.events))).encode()
     if stored := cache.load(key):
         with suppress(hyperscan.error):  # It is from another release of Hyperscan, or another processor.
             database = hyperscan.loadb(stored, hyperscan.HS_MODE_BLOCK)
             hyperscan.Scratch(database)
             return database
-    database = _compile(quickest(spellings(triggers.events)), pattern=_LEVEL_LETTER)
+    database = _compile(quickest(spellings(triggers.events)), pattern=_LETTER_START)
     cache.store(key, hyperscan.dumpb(database))
     return database
 
@@ -73,13 +78,15 @@ def _compile(literals: list[bytes], once: bool = False, pattern: bytes | None = 
 
     expressions = [b"".join(b"\\x%02x" % byte for byte in literal) for literal in literals]
     flags = [hyperscan.HS_FLAG_CASELESS | (hyperscan.HS_FLAG_SINGLEMATCH if once else 0)] * len(literals)
+    # Without `once` all share one id, so that literals which end together are reported once.
+    ids = [index * once for index in range(len(literals))]
     if pattern:
+        ids.append(_LETTER_ID)
         expressions.append(pattern)
         flags.append(0)
     database = hyperscan.Database()
     try:
-        # Without `once` all share one id, so that literals which end together are reported once.
-        database.compile(expressions, ids=[index * once for index in range(len(flags))], flags=flags)
+        database.compile(expressions, ids=ids, flags=flags)
     except hyperscan.error as error:  # It is installed, but not for this processor.
         raise ImportError from error
     return database
