@@ -4,7 +4,7 @@ from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.precedence import Claim, choose, claim_of, fullest
 from crashlens.diagnose.requests import failed_request, sort_by_reply
 from crashlens.diagnose.scene import Scene
-from crashlens.diagnose.sources import look_behind_gpu_error, look_outside
+from crashlens.diagnose.sources import look_behind_gpu_error, look_behind_signal, look_outside
 from crashlens.diagnose.stops import stop_came_first, stop_to_quote
 from crashlens.diagnose.verdict import Verdict, same_error
 from crashlens.model.events import Kind
@@ -39,6 +39,7 @@ def find_origin(scene: Scene, sampled: bool) -> Verdict | None:
     verdict = Verdict.of(best, _outcome(best, live))
     sort_by_reply(scene, verdict)
     look_behind_gpu_error(scene, verdict, live)
+    look_behind_signal(verdict, live)
     look_outside(verdict, live)
     causes = (f for f in live if claim_of(f) == Claim.CAUSE and f is not verdict.detection)
     verdict.rivals = [

@@ -156,7 +156,8 @@ class Reader:
     def _apply_header(self, finding: Finding, header: str) -> None:
         """The sentence that introduces a traceback tells whether the program died of it or went on."""
         first = min((link for link in finding.top.chain()), key=lambda link: link.line or 0)
-        line = next((line.number for line in first.lines if header in line.raw), first.line)
+        lines = (line for link in finding.top.chain() for line in link.lines)
+        line = min((line.number for line in lines if header in line.raw), default=first.line)
         event = Event(Kind.ERROR, header, first.file, line, first.process, first.time, first.stamp)
         event.log, event.order, event.written = first.log, first.order, first.written
         marker = self._judge(event).marker

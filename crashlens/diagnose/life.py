@@ -1,5 +1,7 @@
 """Signs of life: what a run survived, and which phase it was in."""
 
+from collections.abc import Iterable
+
 from crashlens.catalog.matcher import same_process
 from crashlens.diagnose.order import Clock
 from crashlens.model.events import Event, Frame, Kind
@@ -8,52 +10,21 @@ from crashlens.model.report import Phase
 # Replies that were on their way, and other replicas' work, still appear for a moment after a death.
 _GRACE_SECONDS = 10.0
 _GRACE_SIGNS = 3
+_MOST_SIGNS = 64
 
 # Where the log's own start and ready lines are not shown, the stack tells the phase.
-_SERVING = frozenset(
-    [
-        "event_loop",
-        "event_loop_normal",
-        "event_loop_overlap",
-        "run_busy_loop",
-        "run_engine_loop",
-        "engine_step",
-        "step_async",
-        "step",
-        "run_batch",
-        "exposed_step",
-        "run_asgi",
-        "_run_engine",
-        "generate",
-        "worker_busy_loop",
-        "_executor_loop",
-        "_update_requests",
-    ]
-)
-_STARTING = frozenset(
-    [
-        "load_model",
-        "load_weights",
-        "init_device",
-        "profile_run",
-        "determine_num_available_blocks",
-        "determine_available_memory",
-        "_initialize_kv_caches",
-        "capture_model",
-        "capture",
-        "compile_or_warm_up_model",
-        "warmup",
-        "init_cuda_graphs",
-        "from_engine_args",
-        "from_vllm_config",
-        "create_engine_config",
-        "__post_init__",
-        "init_process_group",
-        "wait_for_engine_startup",
-        "_launch_subprocesses",
-        "from_pretrained",
-    ]
-)
+_SERVING = frozenset({
+    "event_loop", "event_loop_normal", "event_loop_overlap", "run_busy_loop", "worker_busy_loop",
+    "run_engine_loop", "engine_step", "step", "step_async", "exposed_step", "run_batch", "run_asgi",
+    "_run_engine", "generate", "_executor_loop", "_update_requests",
+})  # fmt: skip
+_STARTING = frozenset({
+    "load_model", "load_weights", "from_pretrained", "init_device", "init_process_group", "profile_run",
+    "determine_num_available_blocks", "determine_available_memory", "_initialize_kv_caches", "capture",
+    "capture_model", "init_cuda_graphs", "compile_or_warm_up_model", "warmup", "from_engine_args",
+    "from_vllm_config", "create_engine_config", "__post_init__", "wait_for_engine_startup",
+    "_launch_subprocesses",
+})  # fmt: skip
 
 
 def is_progress(event: Event) -> bool:
@@ -75,39 +46,52 @@ class Life:
         self._clock = clock
         self._marked = {role: [e for e in marks if marks[e] == role] for role in ("start", "ready", "stop")}
         self.progress = [event for event in events if is_progress(event)]
-        routine = {event.log: event for event in events if "routine" in event.data}
-        self._routine = [*routine.values(), *self._marked["start"][-1:]]
-        self._serving = [*self._marked["ready"], *filter(_is_serving, events)]
-        self._first_serving = min(self._serving, key=lambda event: event.order, default=None)
-        # Only each log's last signs can follow the most errors, which keeps a long log's cost linear.
-        tails: dict[tuple[str, Kind, int | None], list[Event]] = {}
+        serving = [*self._marked["ready"], *filter(_is_serving, events)]
+        self._first_serving = min(serving, key=lambda event: event.order, default=None)
+        self._ready = {event.log: event for event in self._marked["ready"]}  # each log's last
+        routine = [*self._marked["start"], *(event for event in events if "routine" in event.data)]
+        self._routine = {event.log: event for event in sorted(routine, key=lambda event: event.order)}
+        # Only the last few signs of a log and rank are ever needed, which keeps the cost linear in both.
+        tails: dict[tuple[str, int | None, Kind], list[Event]] = {}
         for event in self.progress:
-            tails.setdefault((event.log, event.kind, event.process.rank), []).append(event)
-        self._tails = [event for tail in tails.values() for event in tail[-_GRACE_SIGNS - 1 :]]
+            rank = None if event.kind == Kind.REQUEST else event.process.rank
+            tails.setdefault((event.log, rank, event.kind), []).append(event)
+        self._by_log: dict[str, list[Event]] = {}
+        self._by_rank: dict[int | None, list[Event]] = {}
+        for (log, rank, _), tail in tails.items():
+            self._by_log.setdefault(log, []).extend(tail[-_GRACE_SIGNS - 1 :])
+            self._by_rank.setdefault(rank, []).extend(tail[-_GRACE_SIGNS - 1 :])
+        self._last_ready = _latest(self._ready.values())
+        self._shared = _latest(self._by_rank.pop(None, []))
 
     def ready_after(self, event: Event) -> bool:
-        return any(self._clock.before(event, ready) for ready in self._marked["ready"])
+        readies = [*self._last_ready, self._ready.get(event.log)]
+        return any(ready and self._clock.before(event, ready) for ready in readies)
 
     def went_on_after(self, event: Event) -> bool:
         """Whether start-up or routine logging went on, which is all that a lone error line needs."""
-        return any(sign.log == event.log and sign.order > event.order for sign in self._routine)
+        return event.log in self._routine and self._routine[event.log].order > event.order
 
     def sign_after(self, event: Event, *, died: bool) -> Event | None:
         """A sign that the server lived past the event. Where it `died` later, the sign must be a firm one."""
         later = self._clock.before
-        for ready in self._marked["ready"]:
-            if later(event, ready) and (event.log == ready.log or not died):
+        for ready in [self._ready.get(event.log), *([] if died else self._last_ready)]:
+            if ready and later(event, ready):
                 return ready
+        rank = event.process.rank
+        own = self._by_log.get(event.log, [])[-_MOST_SIGNS:]
+        near = dict.fromkeys([*self._shared, *own, *self._by_rank.get(rank, [])])
         signs = [
             sign
-            for sign in self._tails
+            for sign in sorted(near, key=lambda sign: sign.order)
             if (sign.kind == Kind.REQUEST or same_process(sign.process, event.process)) and later(event, sign)
         ]
         if not signs or not died:
             return signs[-1] if signs else None
+        for sign in signs:
+            if sign.kind == Kind.STATUS and rank is not None and sign.process.rank == rank:
+                return sign
         last = signs[-1]
-        if last.kind == Kind.STATUS and last.process.rank is not None and last.process == event.process:
-            return last
         gap = self._clock.gap(event, last)
         if gap is not None and last.time is not None and event.time is not None and gap > _GRACE_SECONDS:
             return last
@@ -129,6 +113,10 @@ class Life:
             return by_stack
         shown = self._marked["start"] or self.progress or self._first_serving
         return "startup" if shown and not (event.written and event.quoted) else None
+
+
+def _latest(signs: Iterable[Event]) -> list[Event]:
+    return sorted(signs, key=lambda sign: (sign.time or 0, sign.order))[-_MOST_SIGNS // 4 :]
 
 
 def _frames(event: Event) -> list[Frame]:

@@ -5,7 +5,7 @@ from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.precedence import fullest
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.verdict import Verdict
-from crashlens.model.events import Kind
+from crashlens.model.events import Event, Kind
 
 _FAULT_EXPLAINS = ("gpu-fault", "gpu-runtime", "native-crash", "unknown")
 _HARDWARE_EXPLAINS = (*_FAULT_EXPLAINS, "hang", "communication")
@@ -20,10 +20,12 @@ def look_behind_gpu_error(scene: Scene, verdict: Verdict, live: list[Finding]) -
         return
     if verdict.event.kind != Kind.GPU_FAULT:
         faults = [f for f in faults if same_process(f.event.process, verdict.event.process)] or faults
-    elif verdict.event.kernel:
-        faults = [f for f in faults if f is verdict.finding]
+    else:
+        faults = [f for f in faults if _same_fault(f.event, verdict.event)]
     faults = [f for f in faults if f.event.kernel] or faults
-    verdict.move_to(scene.first(faults) or faults[0])
+    # One fault may stand in several files. The choice among them must not hang on their names.
+    dumped = [f for f in faults if f.event.data.get("source") == "debugger"]
+    verdict.move_to(min(dumped, key=lambda f: f.event.text) if dumped else scene.first(faults) or faults[0])
 
     reports = (
         f for f in live if f.category == "gpu-fault" and f.event.kind not in (Kind.GPU_FAULT, Kind.HOST)
@@ -33,6 +35,25 @@ def look_behind_gpu_error(scene: Scene, verdict: Verdict, live: list[Finding]) -
         known = verdict.detection.named
         if known and (verdict.match is None or len(known.met) > len(verdict.match.met)):
             verdict.match = known
+
+
+def _same_fault(one: Event, other: Event) -> bool:
+    return same_process(one.process, other.process) and (
+        one.log != other.log or one.kernel == other.kernel or not other.kernel
+    )
+
+
+def look_behind_signal(verdict: Verdict, live: list[Finding]) -> None:
+    """A process's own dump shows Python's frames. A debugger shows the function that faulted."""
+    if verdict.event.kind != Kind.SIGNAL:
+        return
+    signals = [f for f in live if f.event.kind == Kind.SIGNAL and f.event.type == verdict.event.type]
+    signals = [f for f in signals if same_process(f.event.process, verdict.event.process)]
+    debugged = next((f for f in signals if f.event.data.get("source") == "debugger" and f.event.frames), None)
+    own = next((f for f in signals if f.event.data.get("source") != "debugger"), None)
+    if debugged and own:
+        verdict.move_to(debugged)
+        verdict.detection, verdict.match = own, own.named or debugged.named
 
 
 def look_outside(verdict: Verdict, live: list[Finding]) -> None:

@@ -39,7 +39,11 @@ def _read_window(window: Window, incident: Incident, tally: Tally, wanted: Calla
     taken: set[int] = set()  # indexes of the lines that a dump parser has read
     events = [*dumps.parse(window, taken), *logs.parse(window, taken, wanted)]
     events += _routine_tail(window)
-    events.sort(key=lambda event: event.line or 0)
+    # A JSON-quoted text has one line number for all its lines.
+    position = {id(line): index for index, line in enumerate(window.lines)} if len(events) > 1 else {}
+    events.sort(
+        key=lambda event: (event.line or 0, position.get(id(event.lines[-1]), 0) if event.lines else 0)
+    )
     if isinstance(window, Joined):
         window.separate(events)
     tally.add_events(events, window.log or window.file, window.written)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _QUOTE = re.compile(r"(?: {0,3}>(?: |$|(?=>)))+")
 _FENCE = re.compile(r"\s*(?:[-*] )?(```+|~~~+(?![~^]*\^)(?!~))")
-_LANGUAGE = re.compile(r"\s*([\w+#-]{0,20})\s*$")
+_LANGUAGE = re.compile(r"\s*+([\w+#-]{0,20})\s*+$")
 _TAG = re.compile(
     r"</?(?:details|summary|pre|code|p|b|strong|div|span|blockquote)(?: [^<>]{0,200})?>|<br ?/?>$"
 )

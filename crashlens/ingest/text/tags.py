@@ -12,12 +12,13 @@ _LAUNCHERS = (
     (": ", r"^(?:P\d{1,2} )? {0,4}(?P<task>\d{1,5}):(?: |$)"),  # srun --label
     ("| ", r"^(?P<task>[A-Za-z][\w.-]{1,62}) {1,40}\|(?: |$)"),  # Docker Compose
 )
+_STAMPED = r"^\[(?P<stamp>\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?)\](?: |$)"
 _FRAME = re.compile(r'File "[^"]{1,500}", line \d+,? in ')
 _MOST_LEARNED = 4
 
 
 def find_tags(texts: list[str]) -> Tags:
-    launcher = _launcher(texts)
+    launcher = _launcher(texts) or _collector(texts)
     return launcher + _learn(texts, launcher)
 
 
@@ -25,7 +26,8 @@ def _launcher(texts: list[str]) -> Tags:
     for literal, pattern in _LAUNCHERS:
         match = re.compile(pattern).match
         tagged = [text[found.end() :] for text in texts if literal in text and (found := match(text))]
-        if len(tagged) > max(20, 0.8 * len(texts)) or any(
+        throughout = len(tagged) > max(20, 0.8 * len(texts)) or 1 < len(tagged) == sum(map(bool, texts))
+        if throughout or any(
             rest.startswith(("Traceback (most", '  File "', "Fatal Python"))
             or "Error: " in rest[:60]
             or peel(rest).own
@@ -33,6 +35,16 @@ def _launcher(texts: list[str]) -> Tags:
         ):
             return (pattern,)
     return ()
+
+
+def _collector(texts: list[str]) -> Tags:
+    """Loggers stamp in brackets too. On every line, and before a logger's own prefix, it is a collector's."""
+    rests = []
+    for text in filter(None, texts):
+        if text[0] != "[" or not (found := re.match(_STAMPED, text)):
+            return ()
+        rests.append(text[found.end() :])
+    return (_STAMPED,) if any(peel(rest).own and peel(rest).stamp for rest in rests[:200]) else ()
 
 
 def _learn(texts: list[str], tags: Tags) -> Tags:

@@ -11,6 +11,7 @@ from crashlens.model.documents import Line
 
 _TRACE = re.compile(
     r'[\s|+]*+(?:File "[^"]*", line \d|File \S+:\d+, in |Cell In ?\[|frame #\d|(?:Current t|T)hread 0x|-+> \d'
+    r"|-- Process \d+ terminated with"
     r"|During handling of the|The above exception was|[╭│╰]|\S+\.py:\d+: in )"
 )
 _OUTPUT = re.compile(

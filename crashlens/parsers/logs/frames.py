@@ -20,7 +20,7 @@ _STYLED = (
 )
 _MARKED_SOURCE = r"\s*(?:-*> |│ ❱ ) *\d+ [ │]*(.*?)│?$"
 _LISTING = re.compile(
-    r"\s*(?:\d+(?: |$)|-*> *\d|[│╰╭]|\(\.\.\.\)|\.\.\.|\[\.\.\. skipping|\[Previous line|[~^ ]+$)"
+    r"\s*+(?:\d+(?: |$)|-*> *\d|[│╰╭]|\(\.\.\.\)|\.\.\.|\[\.\.\. skipping|\[Previous line|[~^ ]+$)"
 )
 _NAME = r"(?:[\w<>/]{1,80}\.){0,12}"
 _CERTAIN = re.compile(
