@@ -55,7 +55,7 @@ def test_a_repeat_count_of_more_digits_than_an_integer_may_have(tmp_path):
         '5^done,stack=[frame={level="0"}',
         '5^done,stack=[frame={level="0",func="copy<__n"v_bfloat16>(int) [clone]"}]',
         '5^done,stack=[frame={"level=[,a="]"}]',
-        "5^done,stack=[frame={level]=[}]",
+        "5^done,stack=\\[",
     ],
 )
 def test_a_damaged_debugger_record_ends(tmp_path, record):
@@ -103,6 +103,12 @@ def test_an_unfenced_paste_keeps_the_rank_of_a_spawned_process(analyze):
     wrapper = "torch.multiprocessing.spawn.ProcessRaisedException:\n\n-- Process 1 terminated with the following error:"
     inner = TRACEBACK.partition("exception: ")[2]
     report = analyze({"issue.md": f"It crashed\n\n{OTHER_RANK}{inner.replace(ERROR, wrapper)}{inner}"})
+    assert (quoted(report), report.diagnosis.origin.rank) == (ERROR, 1)
+
+
+def test_a_collectors_stamp_that_looks_like_a_loggers(analyze):
+    lines = (OTHER_RANK + TRACEBACK).splitlines(keepends=True)
+    report = analyze({"server.log": "".join(f"[2026-03-02 09:00:01] {line}" for line in lines)})
     assert (quoted(report), report.diagnosis.origin.rank) == (ERROR, 1)
 
 

@@ -14,7 +14,7 @@ def _named(changes, kinds=None):
 
 # In the order in which they happen to a log.
 STAGES = (
-    _named([edits.interleaved], ["log"]),
+    _named([edits.interleaved], ["log"]) | _named([containers.merged]),
     _named(edits.NOISE, ["log"]),
     _named([edits.colours], ["log"]),
     _named(containers.CONTAINERS, ["log"]),
@@ -22,6 +22,7 @@ STAGES = (
     _named(storage.PACKINGS),
 )
 CHANGES = {name: change for stage in STAGES for name, change in stage.items()}
+CHANGES |= _named([edits.buried], ["log"]) | _named([storage.reordered])  # only alone
 
 
 def apply(names, files, random):

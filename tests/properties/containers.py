@@ -6,9 +6,11 @@ Each function takes a file and a `random.Random`, and returns the wrapped file.
 import json
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 
-from tests.properties.incidents import Row
+from tests.properties.incidents import File, Row
 
+_OF_RANK = re.compile(r"^(?:rank|tp|worker_)(\d+)\.(?:log|out)$")
 _CLOCK = re.compile(r"(?<!\d)(?:\d{4}[-/]?)?([01]?\d)[-/]?([0-3]\d)[ T-]([0-2]\d):([0-5]\d):([0-5]\d)")
 
 
@@ -142,6 +144,30 @@ def issue(file, random):
 
 def json_string(file, random):
     return _wrapped(file, [Row(json.dumps(file.text(), ensure_ascii=random.random() < 0.5), file.text())])
+
+
+_STREAM_TAGS = (
+    "{0}: ", "[1,{0}]<stderr>:", "[default{0}]:", "[pod/llm-{0}/server] ", "llm-{0}  | ",
+    "{1:%b %d %H:%M:%S} node-a python3[88{0}]: ",
+)  # fmt: skip
+
+
+def merged(files, random):
+    """The ranks' own logs as one, line by line, with the tag that a launcher or a collector gives each stream."""
+    ranks = {
+        int(found[1]): file for file in files if file.kind == "log" and (found := _OF_RANK.search(file.name))
+    }
+    if len(ranks) < 2:
+        return files
+    tag = random.choice(_STREAM_TAGS)
+    entries = []
+    for rank, file in ranks.items():
+        for second, lines in groupby(_timed(file), lambda entry: entry[1].replace(microsecond=0)):
+            tagged = [tag.format(rank, time) + line for line, time in lines]
+            moments = sorted(random.random() for _ in tagged)
+            entries += [(second, moment, line) for moment, line in zip(moments, tagged, strict=True)]
+    whole = File("job.log", "wrapped").with_lines(line for *_, line in sorted(entries))
+    return [whole, *(file for file in files if file not in ranks.values())]
 
 
 CONTAINERS = (

@@ -101,6 +101,18 @@ def progress_bars(file, random):
     return file.with_lines("\n".join(lines).split("\n"))
 
 
+def buried(file, random):
+    """Enough routine lines that the log is skimmed, not read line by line."""
+    places = [index for index, line in enumerate(file.lines) if _is_routine(line)]
+    if not places:
+        return file
+    index = random.choice(places)
+    line = file.lines[index]
+    prefix = plain(line)[: _prefix(line).length]
+    filler = [f"{prefix}Loaded shard {number} of the tuning cache {'.' * 150}" for number in range(7000)]
+    return file.with_lines([*file.lines[:index], *filler, *file.lines[index:]])
+
+
 def colours(file, random):
     words = re.compile(r"\b(?:INFO|WARNING|ERROR|\w+Error|Traceback|line \d+)\b")
     whole = random.random() < 0.5

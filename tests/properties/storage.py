@@ -4,13 +4,16 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
 import zipfile
+from itertools import product
 
 import zstandard
 
 from tests.properties.incidents import File
 
+_PARTIAL = re.compile(r'^\S+ (?:stderr P|stdout F $)|(?<!\\n)","stream"')
 _COMPRESSORS = {
     "gz": gzip.compress,
     "zst": zstandard.compress,
@@ -34,7 +37,8 @@ def bom(files, random):
 
 
 def crlf(files, random):
-    end = random.choice(["\r\n", "\r\r\n"])  # A terminal adds one return, and Windows another.
+    # A terminal adds one return and Windows another, but a runtime's own file has passed no terminal.
+    end = "\r\n" if any(file.kind == "wrapped" for file in files) else random.choice(["\r\n", "\r\r\n"])
     return _encoded(files, lambda text: text.replace("\n", end).encode())
 
 
@@ -51,19 +55,26 @@ def _compressed(file, suffix):
 
 
 def rotated(files, random):
-    """Cut each log at two line ends, wherever they fall, as logrotate's `copytruncate` does."""
+    """Cut each log at two line ends, wherever they fall. A line that a runtime split is not cut: that is not mended."""
     result = []
     for file in files:
-        if file.kind not in ("log", "wrapped") or file.data is not None or len(file.rows) < 3:
+        ends = [index for index, line in enumerate(file.lines[:-1], 1) if not _PARTIAL.search(line)]
+        if file.kind not in ("log", "wrapped") or file.data is not None or len(ends) < 2:
             result.append(file)
             continue
-        first, second = sorted(random.sample(range(1, len(file.rows)), 2))
+        first, second = sorted(random.sample(ends, 2))
         result += [
             _compressed(file._replace(name=f"{file.name}.2", rows=file.rows[:first]), "gz"),
             file._replace(name=f"{file.name}.1", rows=file.rows[first:second]),
             file._replace(rows=file.rows[second:]),
         ]
     return result
+
+
+def reordered(files, random):
+    """Each file in a folder of its own, so that they are read in another order."""
+    folders = random.sample(["".join(letters) for letters in product("bcdfghjk", repeat=3)], len(files))
+    return [file._replace(name=f"{folder}/{file.name}") for folder, file in zip(folders, files, strict=True)]
 
 
 def tar(files, random):

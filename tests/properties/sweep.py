@@ -1,6 +1,6 @@
 """Applies every change of form to every case in some folders, and prints each diagnosis that did not survive.
 
-python -m tests.properties.sweep CASES... [--only cri,utf16] [--seed N] [--keep DIR]
+python -m tests.properties.sweep CASES... [--only cri,utf16,buried+docker] [--seed N] [--keep DIR]
 
 Each entry of a folder is one case. `mixed` is one change from each of several stages.
 """
@@ -32,7 +32,7 @@ def _variant(kind, files, report, random):
         return kind, *changes.renumber(
             files, expected, dict(zip(seen, seen[step:] + seen[:step], strict=True))
         )
-    names = [kind]
+    names = kind.split("+")
     if kind == "mixed":
         names = [random.choice(list(stage)) for stage in changes.STAGES[1:] if random.random() < 0.7]
     changed = changes.apply(names, files, random)

@@ -28,11 +28,25 @@ def test_a_quotation_from_another_line_is_noticed():
     assert len(incidents.miscited(report, incidents.shipped()["failed-assertion"])) == 1
 
 
-@pytest.mark.parametrize("change", changes.CHANGES)
+@pytest.mark.parametrize("change", [name for stage in changes.STAGES for name in stage])
 @examples(8)
 @given(name=with_logs, seed=seeds)
 def test_one_change(change, name, seed):
     assert faults(name, [change], seed) == []
+
+
+@examples(3)
+@given(name=with_logs, seed=seeds)
+def test_a_log_that_is_large_enough_to_be_skimmed(name, seed):
+    assert faults(name, ["buried"], seed) == []
+
+
+@examples(20)
+@given(any_incident, seeds)
+def test_the_order_of_the_files(name, seed):
+    """Where one death stands in several files, the order may decide which of them is quoted, but no more."""
+    changed = faults(name, ["reordered"], seed)
+    assert [fault for fault in changed if not fault.startswith(("text:", "kernel:", "fingerprint:"))] == []
 
 
 @examples(120)

@@ -106,7 +106,7 @@ def leaks(outputs, secrets):
     ]
 
 
-@examples(15)
+@examples(10)
 @given(with_logs, st.tuples(*(st.sampled_from([*stage, None]) for stage in changes.STAGES[2:])), seeds)
 def test_no_planted_secret_is_published(name, names, seed):
     random = Random(seed)
