@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from pathlib import Path
 
 _INSTALL = {
@@ -44,8 +45,8 @@ def ptrace_scope() -> int:
     return 0 if capable and scope < 3 else scope
 
 
-def permit_ptrace(pid: int, program: str) -> str:
-    """How to be allowed to attach to `pid`; `program` starts crashlens."""
+def permit_ptrace(pid: int, roots: list[int]) -> str:
+    """How to be allowed to attach to `pid`, a process of the server that `roots` stand for."""
     status = read_status(pid)
     if (tracer := status.get("TracerPid", "0")) != "0":
         return f"process {tracer} is attached to it; end that debugger or profiler first"
@@ -54,7 +55,7 @@ def permit_ptrace(pid: int, program: str) -> str:
         scope=ptrace_scope(),
         container=in_container(),
         foreign=owner != os.geteuid() and os.geteuid() != 0,
-        command=f"sudo {shlex.quote(program)} -m crashlens collect",
+        command=shlex.join(["sudo", sys.executable, "-m", "crashlens", "collect", *map(str, roots)]),
     )
 
 
@@ -62,7 +63,7 @@ def choose_ptrace_remedy(*, scope: int, container: bool, foreign: bool, command:
     if scope >= 3:
         return "kernel.yama.ptrace_scope is 3, which forbids every attach: lower it and reboot the host"
     if foreign:
-        return f"it belongs to another user: run as that user, or run `{command} PID`"
+        return f"it belongs to another user: run as that user, or run `{command}`"
     if container:
         return (
             "give the container SYS_PTRACE (`docker run --cap-add SYS_PTRACE`, or "
@@ -70,5 +71,5 @@ def choose_ptrace_remedy(*, scope: int, container: bool, foreign: bool, command:
             "container that is running, use `docker exec --privileged -u 0`, or collect as root on its host"
         )
     if scope:
-        return f"run `{command} PID`, or allow it for all with `sudo sysctl kernel.yama.ptrace_scope=0`"
-    return f"run `{command} PID`"
+        return f"run `{command}`, or allow it for all with `sudo sysctl kernel.yama.ptrace_scope=0`"
+    return f"run `{command}`"

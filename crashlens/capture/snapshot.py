@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -37,7 +36,7 @@ def take_snapshot(roots: list[int], folder: Folder, options: Options, cancel: th
     members = read_trees(roots)
     folder.note(members)
     try:
-        _Snapshot(folder, options, cancel).take(members)
+        _Snapshot(folder, options, cancel, roots).take(members)
     finally:
         for member in members:
             _resume(member)
@@ -74,15 +73,15 @@ def since_start(kernel_log: str, started: float, uptime: float) -> str:
 
 def capture_host(folder: Folder, started: float, limit: float, cancel: threading.Event) -> None:
     """Only nvidia-smi and the kernel log, for a server that began at `started` and has ended."""
-    snapshot = _Snapshot(folder, Options(limit=limit), cancel)
+    snapshot = _Snapshot(folder, Options(limit=limit), cancel, [])
     with ThreadPoolExecutor(2) as pool:
         for job in [pool.submit(snapshot.kernel_log, started), pool.submit(snapshot.gpus, "nvidia-smi-end")]:
             job.result()
 
 
 class _Snapshot:
-    def __init__(self, folder: Folder, options: Options, cancel: threading.Event) -> None:
-        self._folder, self._options, self._cancel = folder, options, cancel
+    def __init__(self, folder: Folder, options: Options, cancel: threading.Event, roots: list[int]) -> None:
+        self._folder, self._options, self._cancel, self._roots = folder, options, cancel, roots
 
     def take(self, members: list[Member]) -> None:
         pythons = [member for member in members if member.python]
@@ -169,11 +168,10 @@ class _Snapshot:
             step.error = f"it did not finish within {self._limit(tool):g} s"
         elif result.status == "failed" and member and _DENIED.search(result.errors):
             step.error = "it may not attach"
-            step.remedy = remedies.permit_ptrace(member.pid, sys.executable)
+            step.remedy = remedies.permit_ptrace(member.pid, self._roots)
         elif result.status == "failed":
-            step.error = (result.errors.strip() or result.output.strip()).partition("\n")[0][
-                :200
-            ] or "it failed"
+            said = (result.errors.strip() or result.output.strip()).partition("\n")[0]
+            step.error = said.removeprefix(f"{tool}: ")[:200] or "it failed"
         self._folder.steps.append(step)
         return step
 

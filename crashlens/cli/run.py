@@ -85,8 +85,11 @@ class _Recording:
         try:
             self._session.start()
         except OSError as error:
+            from crashlens.capture.recorder.program import explain
+
             self._session.discard()
-            message = f"cannot start {self._plan.command[0]}: {error.strerror}"
+            program = self._plan.command[0]
+            message = f"cannot start {program}: {explain(program, error)}"
             tell(message)
             self._leave_verdict(message)
             return _NOT_FOUND if isinstance(error, FileNotFoundError) else _CANNOT_EXECUTE
@@ -104,7 +107,7 @@ class _Recording:
 
     def _report_exit(self, status: int, cancel: "threading.Event") -> None:
         session = self._session
-        failed = status != 0 and not session.stopped
+        failed = session.is_failure(status)
         if failed:
             session.record_host(cancel)
         session.save()

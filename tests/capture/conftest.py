@@ -9,6 +9,22 @@ from pathlib import Path
 
 import pytest
 
+from crashlens.catalog.loader import load_catalog
+from crashlens.pipeline import examine
+
+
+@pytest.fixture(autouse=True)
+def _signals_reach_children():
+    """Under `&` or nohup these are ignored, which children inherit. They do not inherit a handler."""
+    ignored = [
+        n for n in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_IGN
+    ]
+    for number in ignored:
+        signal.signal(number, lambda *_: None)
+    yield
+    for number in ignored:
+        signal.signal(number, signal.SIG_IGN)
+
 
 @pytest.fixture
 def job():
@@ -48,7 +64,7 @@ def namespace(need_program):
     def enter(*options):
         command = [need_program("unshare"), "--user", "--map-root-user", *options]
         if subprocess.run([*command, "true"], capture_output=True).returncode:
-            pytest.skip("user namespaces are not allowed here")
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("user namespaces are not allowed here")
         return command
 
     return enter
@@ -77,11 +93,7 @@ def manifest():
     return read
 
 
-@pytest.fixture
-def report(cli):
-    def analyze(*paths, **options):
-        done = cli("analyze", "--format", "json", *paths, **options)
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return analyze
+@pytest.fixture(scope="session")
+def report():
+    catalog = load_catalog()
+    return lambda *paths: json.loads(examine(list(map(str, paths)), catalog).report.model_dump_json())

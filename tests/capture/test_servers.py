@@ -1,11 +1,11 @@
-"""Finding servers. One is attached to only in a pid namespace, where no stranger can be found."""
+"""Finding servers. They are looked for only in a pid namespace, where no stranger can be found."""
 
 import shutil
 import sys
 
 import pytest
 
-from crashlens.capture.servers import find_servers, is_launcher
+from crashlens.capture.servers import is_launcher
 
 LAUNCHER = """
 import subprocess, sys, time
@@ -36,29 +36,31 @@ def test_what_counts_as_a_launcher(command, expected):
     assert is_launcher(command.split()) == expected
 
 
-def test_servers_are_listed_once_each_with_secrets_masked(start, tmp_path, cli):
+def test_servers_are_listed_once_each_with_secrets_masked(start, namespace, tmp_path):
+    """In a pid namespace, where it can find no server but these: two launchers, and two lone workers."""
     (tmp_path / "sglang").mkdir()
     (tmp_path / "sglang/launch_server.py").write_text(LAUNCHER)
-    command = [sys.executable, "-m", "sglang.launch_server", "--api-key", "hunter2-hunter2", "\x1b[2J"]
-    servers = [start(command), start(command)]
-    for server in servers:
-        server.stdout.readline()
-    found = [server.pids for server in find_servers() if "hunter2-hunter2" in server.command]
-    assert sorted(found) == sorted([server.pid] for server in servers)
+    script = r"""if True:
+        import subprocess as sp, sys
+        command = [sys.executable, "-m", "sglang.launch_server", "--api-key", "hunter2-hunter2", "\x1b[2J"]
+        servers = [sp.Popen(command, stdout=sp.PIPE) for _ in range(2)]
+        workers = [sp.Popen([f"VLLM::Worker_TP{rank}", "600"], executable="sleep") for rank in range(2)]
+        for server in servers:
+            server.stdout.readline()
+        print(*[each.pid for each in servers + workers], flush=True)
+        sp.run([sys.executable, "-m", "crashlens", "collect", "--list"], check=True)
+        sys.exit(sp.run([sys.executable, "-m", "crashlens", "collect"]).returncode)
+    """
+    process = start([*namespace("--pid", "--fork", "--mount-proc"), sys.executable, "-c", script], text=True)
+    output, errors = process.communicate(timeout=120)
+    pids, *rows = output.splitlines()
+    first, second, *workers = pids.split()
+    assert sorted(row.partition("since")[0].split() for row in rows) == sorted([[first], [second], workers])
+    assert "hunter2" not in output + errors and "\x1b" not in output + errors
 
-    listing = cli("collect", "--list").stdout
-    assert all(f"{server.pid}  since" in listing for server in servers)
-    assert "hunter2" not in listing and "\x1b" not in listing and "scheduler_TP0" not in listing
-
-    # With two running, it cannot choose one.
-    asked = cli("collect", cwd=tmp_path)
-    assert asked.returncode == 2 and "give the pid" in asked.stderr and str(servers[0].pid) in asked.stderr
+    # With several running, it cannot choose one.
+    assert process.returncode == 2 and "give the pid" in errors and rows[0] in errors
     assert not list(tmp_path.glob("crashlens-*"))
-
-
-def test_workers_without_a_launcher_are_one_server(start):
-    workers = [start([f"VLLM::Worker_TP{rank}", "600"], executable="sleep").pid for rank in range(2)]
-    assert sorted(workers) in [sorted(server.pids) for server in find_servers()]
 
 
 def test_the_only_server_is_captured_without_a_pid(start, namespace, job, tmp_path, manifest):

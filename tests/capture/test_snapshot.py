@@ -46,7 +46,7 @@ def capture(process, into, **options):
 
 
 def test_collect_names_the_hung_rank_and_leaves_the_job_running(hung, cli, tmp_path, report, manifest):
-    done = cli("collect", hung.pid, "--interval", 1, "--into", tmp_path / "out")
+    done = cli("collect", hung.pid, "--interval", 0.2, "--into", tmp_path / "out")
     assert done.returncode == 0, done.stderr
     assert "rank 2" in done.stdout and "load_adapter" in done.stdout
     found = report(tmp_path / "out")
@@ -140,6 +140,13 @@ def test_missing_tools_get_one_remedy_each_and_the_rest_is_captured(hung, tmp_pa
     said = "\n".join(shortfalls(capture(hung, tmp_path, gpu=True).steps))
     assert said.count("pip install py-spy") == said.count("conda-forge cuda-gdb") == 1
     assert len(manifest(tmp_path)["processes"]) == 4
+
+
+def test_the_remedy_is_a_command_that_can_be_pasted(monkeypatch):
+    monkeypatch.setattr(remedies, "in_container", lambda: False)
+    monkeypatch.setattr(remedies, "ptrace_scope", lambda: 0)
+    monkeypatch.setattr(remedies, "read_status", lambda pid: {})
+    assert remedies.permit_ptrace(706, [704, 705]).endswith(" -m crashlens collect 704 705`")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import os
 import re
 import select
 import shutil
-import stat
 import struct
 import subprocess
 import termios
@@ -28,6 +27,7 @@ class Relay:
     def __init__(self, outlet: int, log: Log) -> None:
         self.last_output = time.monotonic()
         self.alarming = False  # it carried a traceback or a fatal error
+        self.abandoned = False  # whoever read it has gone, as `head` does
         self._outlet, self._log = outlet, log
         self._partial = b""
         self._source, self.inlet = _open_terminal(outlet) or os.pipe()
@@ -103,7 +103,8 @@ class Relay:
                 select.select([], [self._outlet], [])
             except OSError as error:
                 # A full disk under the outlet loses this chunk, but the next may fit.
-                return error.errno not in (errno.EPIPE, errno.ECONNRESET)
+                self.abandoned = error.errno in (errno.EPIPE, errno.ECONNRESET)
+                return not self.abandoned
         return True
 
     def _record(self, data: bytes) -> None:
@@ -122,13 +123,10 @@ class Relay:
     def _hand_over(self) -> None:
         """Leave a reader for the processes that outlive the command, or their next print would kill them."""
         with suppress(OSError):
-            mode = os.fstat(self._outlet).st_mode
-            # Whoever reads us through a pipe would wait for its end for as long as they live.
-            outlet = subprocess.DEVNULL if stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) else self._outlet
             subprocess.Popen(
                 [shutil.which("cat") or "/bin/cat"],
                 stdin=self._source,
-                stdout=outlet,
+                stdout=self._outlet,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )

@@ -1,12 +1,12 @@
 """Runs one command with the recorders on, from its start to its exit."""
 
+import errno
 import math
 import os
 import shlex
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -19,6 +19,7 @@ from crashlens.capture.folder import Folder
 from crashlens.capture.recorder.census import Census
 from crashlens.capture.recorder.environment import own_environment, recorder_variables
 from crashlens.capture.recorder.log import Log
+from crashlens.capture.recorder.program import find_script
 from crashlens.capture.recorder.relay import open_relays
 from crashlens.capture.recorder.signals import FORWARDED, Signals
 from crashlens.capture.recorder.watch import Health, Watch
@@ -31,6 +32,7 @@ _WNOTHREAD = 0x20000000
 _TICK_SECONDS = 0.25
 _HOST_SECONDS = 5.0
 _STOP_SECONDS = 120.0  # A command that outlives a signal for this long was not stopped by it.
+_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT)
 
 
 @dataclass(slots=True, frozen=True)
@@ -69,18 +71,22 @@ class Session:
         """Whether a signal from outside has just asked the command to end."""
         return time.monotonic() - self._asked_to_stop < _STOP_SECONDS
 
+    def is_failure(self, status: int) -> bool:
+        """Whether the command ended badly, and neither on request nor because its reader had gone."""
+        number = -status if status < 0 else status - 128  # as a shell reports its child's signal
+        if number == signal.SIGPIPE and any(relay.abandoned for relay in self._streams):
+            return False
+        return status != 0 and (not self.stopped or number in _FAULTS)
+
     def start(self) -> None:
         """Raises OSError if the command cannot be started."""
-        environment = own_environment()
-        added = recorder_variables(environment, self.folder.host_path if self.folder else None)
-        self._process = subprocess.Popen(
-            self._plan.command,
-            stdout=self._relays[1].inlet if 1 in self._relays else None,
-            stderr=self._relays[2].inlet if 2 in self._relays else None,
-            env=environment | added,
-            close_fds=False,  # MPI and socket activation hand descriptors down.
-            preexec_fn=self._signals.child_setup(),  # No thread has been started yet.
-        )
+        program, *arguments = self._plan.command
+        try:
+            self._process = self._spawn(self._plan.command)
+        except OSError as error:
+            if error.errno != errno.ENOEXEC or not (script := find_script(program)):
+                raise
+            self._process = self._spawn(["/bin/sh", script, *arguments])
         self._signals.watch_group()
         with suppress(Exception):
             command = shlex.join(Redactor().arguments(self._plan.command))
@@ -90,6 +96,18 @@ class Session:
             relay.start()
         self._observer = threading.Thread(target=self._guarded, args=(self._observe,), daemon=True)
         self._observer.start()
+
+    def _spawn(self, command: list[str]) -> "subprocess.Popen[bytes]":
+        environment = own_environment()
+        added = recorder_variables(environment, self.folder.host_path if self.folder else None)
+        return subprocess.Popen(
+            command,
+            stdout=self._relays[1].inlet if 1 in self._relays else None,
+            stderr=self._relays[2].inlet if 2 in self._relays else None,
+            env=environment | added,
+            close_fds=False,  # MPI and socket activation hand descriptors down.
+            preexec_fn=self._signals.child_setup(),  # No thread has been started yet.
+        )
 
     def wait(self) -> int:
         """The command's return code, once its output has been passed on."""
@@ -162,11 +180,11 @@ class Session:
         self._tell(f"{cause}; recording in {folder.path}")
         return folder
 
-    def _notice(self, numbers: list[signal.Signals]) -> None:
+    def _notice(self, numbers: list[int]) -> None:
         for number in numbers:
             if number in self._signals.stops:
                 self._asked_to_stop = time.monotonic()
-                self.log.note(f"received {number.name}, meant for process {self._process.pid}")
+                self.log.note(f"received {_signal_name(number)}, meant for process {self._process.pid}")
             elif number == signal.SIGCONT:
                 self._watch.restart()
             elif number == signal.SIGWINCH:
@@ -207,9 +225,7 @@ class Session:
         if self._plan.health:
             self._plan.health.start(self.ended)
         if (self._plan.health or self._plan.stall) and remedies.ptrace_scope():
-            self._tell(
-                f"a stall's stacks will not be readable: {remedies.permit_ptrace(pid, sys.executable)}"
-            )
+            self._tell(f"a stall's stacks will not be readable: {remedies.permit_ptrace(pid, [pid])}")
         census = Census(folder, pid)
         ready = False
         while True:

@@ -15,7 +15,13 @@ from typing import NoReturn
 from crashlens.capture.remedies import read_status
 
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-FORWARDED = (*_STOPS, signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGABRT, signal.SIGWINCH)
+# Any that we left at its default would end us, and the command would get SIGKILL in its place.
+_OTHERS = ("USR1", "USR2", "ALRM", "ABRT", "WINCH", "URG", "PWR", "XCPU", "VTALRM", "PROF", "IO")
+FORWARDED: tuple[int, ...] = (
+    *_STOPS,
+    *(signal.Signals[f"SIG{name}"] for name in _OTHERS),
+    *range(signal.SIGRTMIN, signal.SIGRTMAX + 1),
+)
 _WATCHED = (*FORWARDED, signal.SIGCHLD, signal.SIGCONT)
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
@@ -50,12 +56,12 @@ class Signals:
         with suppress(OSError):
             self._witness = _Witness()
 
-    def wait(self, seconds: float | None) -> list[signal.Signals]:
+    def wait(self, seconds: float | None) -> list[int]:
         if not select.select([self._arrived], [], [], seconds)[0]:
             return []
-        return [signal.Signals(number) for number in os.read(self._arrived, 256)]
+        return list(os.read(self._arrived, 256))
 
-    def forward(self, numbers: list[signal.Signals], pid: int) -> None:
+    def forward(self, numbers: list[int], pid: int) -> None:
         """Send them on, except those that came to the whole group, as Ctrl-C does, and so to `pid` too."""
         if not numbers:
             return

@@ -37,11 +37,12 @@ def test_a_terminal_stays_one_with_its_size_and_its_keyboard(recorder):
     os.close(ours), os.close(theirs)
 
 
-def test_a_closed_reader_reaches_the_command(recorder):
+def test_a_closed_reader_reaches_the_command_and_is_no_crash(recorder, tmp_path):
     process = recorder("yes")
     process.stdout.read(10)
     process.stdout.close()
     assert process.wait(60) == -13
+    assert process.stderr.read() == b"" and not list(tmp_path.iterdir())
 
 
 def test_a_full_disk_under_the_output_does_not_stop_the_command(recorder):
@@ -50,12 +51,12 @@ def test_a_full_disk_under_the_output_does_not_stop_the_command(recorder):
         assert process.communicate(timeout=60)[1] == b"done\n"
 
 
-def test_a_child_that_lives_on_is_not_waited_for_and_can_still_print(recorder, tmp_path, until):
-    script = "(while [ ! -e go ]; do sleep 0.05; done; echo late; touch survived) & echo bye"
+def test_a_child_that_lives_on_is_not_waited_for_and_can_still_print(recorder, tmp_path):
+    script = "(while [ ! -e go ]; do sleep 0.05; done; echo late) & echo bye"
     process = recorder("sh", "-c", script)
-    assert process.communicate(timeout=60) == (b"bye\n", b"")
+    assert process.wait(60) == 0
     (tmp_path / "go").touch()
-    until((tmp_path / "survived").exists)
+    assert process.communicate(timeout=60) == (b"bye\nlate\n", b"")
 
 
 def test_other_descriptors_are_handed_down(recorder):

@@ -14,6 +14,7 @@ import pytest
 LISTENER = """
 import os, signal
 wanted = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2}
+wanted |= {signal.SIGXCPU, signal.SIGRTMIN}
 signal.pthread_sigmask(signal.SIG_BLOCK, wanted)
 print(os.getpid())
 while (number := signal.sigwait(wanted)) != signal.SIGUSR2:
@@ -30,6 +31,8 @@ def test_each_signal_arrives_once_whether_sent_to_us_the_group_or_by_the_keyboar
         ("SIGTERM", process.terminate),
         ("SIGINT", lambda: os.write(keyboard, b"\x03")),
         ("SIGINT", lambda: process.send_signal(signal.SIGINT)),
+        ("SIGXCPU", lambda: process.send_signal(signal.SIGXCPU)),
+        ("SIGRTMIN", lambda: process.send_signal(signal.SIGRTMIN)),
         ("SIGHUP", lambda: os.killpg(process.pid, signal.SIGHUP)),
     ]:
         send()
