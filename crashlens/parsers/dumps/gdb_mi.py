@@ -18,24 +18,29 @@ RECORD = re.compile(
 )
 _TELLING = re.compile(r'\d*(?:\^(?:done,|connected|error)|\*stopped|=thread-group-started)|[~&]"')
 _LWP = re.compile(r"(?:LWP|process) (\d{1,10})")
-_TOKEN = re.compile(r'\\.|["\[\]{}]')
+_TOKEN = re.compile(
+    r'(?P<key>[\w-]++=)?(?:(?P<opener>[\[{])|"(?:[^"\\]|\\.)*+"(?:,|(?=[\]}]|$)))'
+    r"|(?P<closer>[\]}])(?:,|(?=[\]}]|$))"
+)
 _LONGEST = 1 << 20
 
 
 def _is_whole(record: str) -> bool:
-    """pygdbmi never returns from a record that was cut off inside a list."""
-    closers: list[str] = []
-    quoted = False
-    for token in _TOKEN.findall(record):
-        if token == '"':
-            quoted = not quoted
-        elif quoted or len(token) > 1:
-            continue
-        elif token in "[{":
-            closers.append("]" if token == "[" else "}")
-        elif not closers or closers.pop() != token:
+    """pygdbmi never returns from a record that was cut off or garbled inside a list."""
+    if record[0] in "~&":  # A stream's record is one string.
+        return True
+    closers = [""]
+    position = record.find(",") + 1 or len(record)
+    while token := _TOKEN.match(record, position):
+        position = token.end()
+        if token["closer"]:
+            if closers.pop() != token["closer"]:
+                return False
+        elif not token["key"] and closers[-1] != "]":
             return False
-    return not quoted and not closers
+        elif token["opener"]:
+            closers.append("]" if token["opener"] == "[" else "}")
+    return position == len(record) and len(closers) == 1
 
 
 class Reader:
