@@ -108,6 +108,52 @@ signatures:
       matches:
         - "  Warning  Unhealthy  4m (x12 over 6m)  kubelet  Readiness probe failed: connection refused"
 
+  - id: k8s-container-not-started
+    title: The container runtime could not start the container
+    component: kubernetes
+    category: environment
+    outcome: crash
+    requires:
+      - event: {kind: scheduler, type: '^(StartError|ContainerCannotRun)$'}
+    mechanism: The server never ran, so it has no log. The runtime's message says what was missing.
+    restart: recurs
+    examples:
+      matches:
+        - |
+          Name:         llm-0
+          Namespace:    serving
+          Containers:
+            server:
+              Last State:     Terminated
+                Reason:       StartError
+                Message:      failed to create containerd task: exec: "serve": executable file not found in $PATH
+                Exit Code:    128
+              Restart Count:  3
+  - id: k8s-container-faulted
+    title: The container's main process died of a fault in native code
+    component: kubernetes
+    role: symptom
+    category: native-crash
+    outcome: crash
+    refines: k8s-container-failed
+    requires:
+      # 128 + SIGILL, SIGABRT, SIGBUS, SIGFPE or SIGSEGV
+      - event: {kind: scheduler, type: '^Error$', message: 'exit code 13[24569]$'}
+    next_steps:
+      - Add the failed container's log, from `kubectl logs --previous POD`.
+    examples:
+      matches:
+        - |
+          Name:         llm-0
+          Namespace:    serving
+          Containers:
+            server:
+              Last State:     Terminated
+                Reason:       Error
+                Exit Code:    139
+              Restart Count:  3
+      misses:
+        - "  Warning  BackOff  1m (x9 over 8m)  kubelet  Back-off restarting failed container server"
   - id: k8s-container-failed
     title: The container exited with an error
     component: kubernetes

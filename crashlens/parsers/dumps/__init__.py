@@ -3,6 +3,7 @@
 Most windows hold no dump, so a format's module is imported only once one of its marks is seen.
 """
 
+import gc
 import json
 from collections.abc import Iterator
 from importlib import import_module
@@ -30,9 +31,9 @@ _MARKS = {
     ),
     "kubernetes": (
         "OOMKilled", "Evicted", "probe failed", "Restart Count:", "Preempted", " probe, will be restarted",
-        "CrashLoopBackOff", "Back-off restarting",
+        "CrashLoopBackOff", "Back-off restarting", "node shutdown",
     ),
-    "sacct": ("JobID", "JobState="),
+    "sacct": ("JobID", "JobState=", " (exit code ", "|0:", ":0|", "|1:0"),
     "nvidia_smi": ("Process name",),
 }  # fmt: skip
 _KERNEL_LOG_NAMES = ("dmesg", "kern")
@@ -47,7 +48,7 @@ TRIGGERS = frozenset({
     "========= stack overflow", "========= barrier error", "========= uninitialized", "worknccl(",
     "last enqueued", "collectivefingerprint(", "nvrm: ", "sxid (", "killed process ", "oom-kill",
     "segfault at ", "traps: ", "oomkilled", "probe failed", " probe, will be restarted", "restart count:",
-    "the node was low on resource", "jobstate=", "timed out waiting ",
+    "the node was low on resource", "jobstate=", "node shutdown", "timed out waiting ",
 })  # fmt: skip
 
 
@@ -64,6 +65,17 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
 
 def parse_blob(blob: Blob) -> Iterator[Event | Fact | Skip]:
     """The events and facts of a JSON or pickle file, or why it was not read."""
+    # A dump's thousands of lists are freed right after. Searching them for cycles would double the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return iter(list(_read_blob(blob)))
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read_blob(blob: Blob) -> Iterator[Event | Fact | Skip]:
     from crashlens.parsers.dumps.plain_pickle import PickleError, load_plain
 
     try:
@@ -75,7 +87,8 @@ def parse_blob(blob: Blob) -> Iterator[Event | Fact | Skip]:
         cause = "nested too deeply" if isinstance(error, RecursionError) else str(error)
         yield Skip(blob.file, f"not valid JSON: {cause}")
         return
-    for module in ("flight_recorder", "pyspy_json", "gdb_mi", "kubernetes_json", "manifest"):
+    json_only = () if blob.kind == "pickle" else ("pyspy_json", "gdb_mi", "kubernetes_json", "manifest")
+    for module in ("flight_recorder", *json_only):
         reader = import_module(f"{__name__}.{module}")
         if reader.recognises(value):
             yield from reader.read(blob, value)

@@ -31,7 +31,7 @@ def read(blob: Blob, value: object) -> Iterator[Event | Fact | Skip]:
         return
     trace = Trace(_groups(dump), _counters(dump))
     frames: tuple[Frame, ...] = ()
-    for entry in mappings(dump.get("entries"))[-_MOST:]:
+    for entry in _telling(mappings(dump.get("entries"))[-_MOST:], trace):
         operation = _operation(entry, trace.groups)
         if operation is None:
             continue
@@ -59,9 +59,34 @@ def read(blob: Blob, value: object) -> Iterator[Event | Fact | Skip]:
         yield Fact("version.nccl", version[:40], blob.file, None, 3)
 
 
+def _telling(entries: list[dict[Any, Any]], trace: Trace) -> list[dict[Any, Any]]:
+    """Without the finished entries that a later one of their kind supersedes, which are nearly all."""
+    kept, seen = [], set()
+    for entry in reversed(entries):
+        local_id, number = entry.get("pg_id"), entry.get("collective_seq_id")
+        name, named = entry.get("profiling_name"), entry.get("process_group")
+        group = named[0] if isinstance(named, list | tuple) and named else None
+        if (
+            type(local_id) is int
+            and type(number) is int
+            and type(name) is type(group) is str
+            and 0 <= local_id < _MOST
+        ):
+            kind = (local_id, group, name, entry.get("is_p2p") is True)
+            enqueued, completed = trace.counters.get(local_id, (-1, -1))
+            retired = entry.get("retired") is True and not 0 <= completed < number <= enqueued
+            if kind in seen and (retired or entry.get("state") == "completed"):
+                continue
+            seen.add(kind)
+        kept.append(entry)
+    return kept[::-1]
+
+
 def _groups(dump: dict[Any, Any]) -> dict[str, Group]:
     groups = {}
     for name, config in list(mapping(dump.get("pg_config")).items())[:_MOST]:
+        if not isinstance(name, str | int):
+            continue
         ranks = _ranks(string(mapping(config).get("ranks"))[:_LONGEST_RANK_LIST])
         groups[str(name)] = Group(string(mapping(config).get("desc"))[:100], ranks)
     return groups

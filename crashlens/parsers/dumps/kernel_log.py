@@ -21,7 +21,7 @@ _OOM = re.compile(
     r"(?:(?:Memory cgroup o|O)ut of memory(?: \(oom_kill_allocating_task\))?: )?"
     r"Killed process (\d{1,10})(?:, UID \d+,)? \((.{1,40}?)\),? total-vm:"
 )
-_SEGFAULT = re.compile(r"(\S[^\[\]]{0,20})\[(\d{1,10})\]: segfault at [0-9a-f]+ ip ")
+_SEGFAULT = re.compile(r"([^\s\[\]][^\[\]]{0,20})\[(\d{1,10})\]: segfault at [0-9a-f]+ ip ")
 _TRAP = re.compile(r"traps: ([^\[\]]{1,20})\[(\d{1,10})\] (?:trap )?([a-z0-9 ]{1,40}) ip:")
 _LIBRARY = re.compile(r" in ([^\s\[]{1,200})\[")
 _MARKS = ("Xid (", "fallen off", "Killed process ", "segfault at ", "traps: ")

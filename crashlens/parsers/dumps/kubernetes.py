@@ -9,12 +9,21 @@ from crashlens.parsers.dumps.clock import time_of
 from crashlens.parsers.dumps.places import event_at
 
 VERDICTS = ("OOMKilled", "Evicted", "Preempted", "DeadlineExceeded", "NodeShutdown", "NodeLost")
+NOT_STARTED = ("StartError", "ContainerCannotRun")
 
 _FIELD = re.compile(r"( *)([A-Za-z][\w -]{0,40}):(?: +(.*))?$")
 _EVENT = re.compile(r"(?:^|\s)(?:Warning|Normal) +([A-Z]\w+) +(\S.*)")
 _POD = re.compile(r"\bpod/([\w.-]{1,253})")
 _ROW = re.compile(r"(?:[\w.-]+ +)?([\w.-]+) +\d+/\d+ +(OOMKilled|Evicted) +\d")
-_LONE_REASON = re.compile(r'[ -]*"?[Rr]eason"?: +"?(OOMKilled|Evicted)\b')
+_LONE_REASON = re.compile(r'[ -]*"?[Rr]eason"?: +"?(OOMKilled|Evicted|Terminated)\b')
+_MESSAGE = re.compile(r'[ -]*"?[Mm]essage"?: +\S')
+
+
+def pod_verdict(reason: str, message: str) -> str | None:
+    """What the reason in a pod's status amounts to."""
+    if reason == "Terminated" and "node shutdown" in message:
+        return "NodeShutdown"
+    return reason if reason in VERDICTS else None
 
 
 def event_type(reason: str, message: str) -> str | None:
@@ -40,12 +49,24 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
             pass
         elif line.text.startswith("Name: ") and (described := _description_end(lines, index)):
             end = described
-            taken.update(range(index, end))
+            taken.update(at for at in range(index, end) if not _is_last_words(lines, at))
             yield from _description(window.file, lines[index:end])
+        elif (reason := _LONE_REASON.match(line.text)) and reason[1] != "OOMKilled":
+            # In JSON and YAML the message comes before the reason.
+            near = [at for at in (index + 1, index - 1) if 0 <= at < len(lines)]
+            said = next((at for at in near if _MESSAGE.match(lines[at].text)), index)
+            if kind := pod_verdict(reason[1], lines[said].text):
+                taken.update((index, said))
+                yield event_at(Kind.SCHEDULER, window.file, lines[said], type=kind, process=Process())
         elif event := _lone_line(window.file, line, None):
             taken.add(index)
             yield event
         index = end
+
+
+def _is_last_words(lines: list[Line], index: int) -> bool:
+    """A failed container's termination message is the server's own, so it is for the log parsers."""
+    return lines[index].text.startswith("      Message: ") and _value(lines[index - 1]) == "Error"
 
 
 def _description_end(lines: list[Line], start: int) -> int | None:
@@ -83,8 +104,8 @@ def _description(file: str, lines: list[Line]) -> Iterator[Event]:
                     endings.append((container, ended))
             elif ended is not None:
                 ended.setdefault(match[2], line)
-    if "Reason" in status and (reason := _value(status["Reason"])) in VERDICTS:
-        shown = status.get("Message", status["Reason"])
+    shown = status.get("Message") or status.get("Reason")
+    if shown and "Reason" in status and (reason := pod_verdict(_value(status["Reason"]), shown.text)):
         message = f"{reason}: {_value(shown)}"
         yield event_at(Kind.SCHEDULER, file, shown, type=reason, message=message, process=Process(host=pod))
     for container, fields in endings:
@@ -96,13 +117,14 @@ def _ending(file: str, pod: str, container: str, fields: dict[str, Line]) -> Eve
     reason = _value(fields["Reason"])
     printed = _value(fields["Exit Code"]) if "Exit Code" in fields else ""
     code = int(printed) if re.fullmatch(r"[0-9]{1,3}", printed) else None
-    if reason not in VERDICTS and not (reason == "Error" and code):
+    if reason not in VERDICTS + NOT_STARTED and not (reason == "Error" and code):
         return None
+    shown = {"Error": "Exit Code", **dict.fromkeys(NOT_STARTED, "Message")}.get(reason, "Reason")
     time, stamp = time_of(fields["Finished"].text) if "Finished" in fields else (None, None)
     return event_at(
         Kind.SCHEDULER,
         file,
-        fields["Exit Code" if reason == "Error" else "Reason"],
+        fields.get(shown, fields["Reason"]),
         type=reason,
         message=f"Container {container} terminated: {reason}, exit code {code}",
         process=Process(host=pod),

@@ -1,4 +1,4 @@
-"""Slurm's accounting: `sacct` as a table or with `--parsable`, and `scontrol show job`."""
+"""Slurm's accounting: `sacct` as a table or with `--parsable`, `scontrol show job` and `seff`."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from crashlens.parsers.dumps.places import event_at
 # The most telling first: when a job times out, its steps are merely cancelled.
 _STATES = ("NODE_FAIL", "OUT_OF_MEMORY", "TIMEOUT", "PREEMPTED", "DEADLINE", "FAILED", "CANCELLED")
 _JOB = re.compile(r"\d+(?:[_+]\d+)?")
-_JOB_STATE = re.compile(r"\s*JobState=(\w+)")
+_JOB_STATE = re.compile(r"\s*(?:JobState=|State: (?=[A-Z_]+ \(exit code \d))(\w+)")
+_BARE_ROW = re.compile(r"\d+(?:[_+]\d+)?(?:\.\w+)?\|")  # with --noheader
 _EXIT_CODE = re.compile(r"([0-9]{1,3}):([0-9]{1,3})")
 
 _Row = tuple[Line, dict[str, str]]
@@ -25,13 +26,47 @@ def parse(window: Window, taken: set[int]) -> Iterator[Event]:
         if match := _JOB_STATE.match(line.text):
             taken.add(index)
             yield from _verdict(window.file, [(line, {"State": match[1]})])
-        elif "JobID" in line.text and "State" in line.text:
+            continue
+        if "JobID" in line.text and "State" in line.text:
             rows, end = _table(lines, index)
-            if rows:
-                taken.update(range(index, end))
-                # Without `-j`, sacct lists the day's jobs. Earlier ones are not this incident.
-                job = _job(rows[-1][1])
-                yield from _verdict(window.file, [row for row in rows if _job(row[1]) == job])
+        elif _bare_row(line):
+            rows, end = _bare_rows(lines, index)
+        else:
+            continue
+        if rows:
+            taken.update(range(index, end))
+            yield from _last_job(window.file, rows)
+
+
+def _last_job(file: str, rows: list[_Row]) -> list[Event]:
+    """Without `-j`, sacct lists the day's jobs, and earlier ones are not this incident.
+
+    The tasks of an array and the parts of a heterogeneous job are one job, in which any may have failed.
+    """
+    parts: dict[str, list[_Row]] = {}
+    for row in rows:
+        parts.setdefault(_job(row[1]) or "", []).append(row)
+    last = re.split("[_+]", _job(rows[-1][1]) or "")[0]
+    own = [part for job, part in parts.items() if re.split("[_+]", job)[0] == last]
+    events = [event for part in own for event in _verdict(file, part)]
+    return sorted(events, key=lambda event: _STATES.index(event.type))[:1]
+
+
+def _bare_row(line: Line) -> dict[str, str] | None:
+    if not _BARE_ROW.match(line.text):
+        return None
+    job, *cells = line.text.strip().split("|")
+    state = next((cell for cell in cells if _state(cell) or cell in ("COMPLETED", "RUNNING")), None)
+    code = next(filter(_EXIT_CODE.fullmatch, cells), None)
+    return {"JobID": job, "State": state, "ExitCode": code} if state and code else None
+
+
+def _bare_rows(lines: list[Line], start: int) -> tuple[list[_Row], int]:
+    rows, index = [], start
+    while index < len(lines) and (row := _bare_row(lines[index])):
+        rows.append((lines[index], row))
+        index += 1
+    return rows, index
 
 
 def _table(lines: list[Line], start: int) -> tuple[list[_Row], int]:

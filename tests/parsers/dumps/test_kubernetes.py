@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 DESCRIPTION = """
     Name:             llm-0
     Namespace:        serving
@@ -66,3 +68,45 @@ def test_json_of_pods_and_events(read_blob):
         ("Evicted", "llm-1"),
     ]
     assert all(event.text in text.split("\n")[event.line - 1] for event in events)
+
+
+SHUTDOWN = "Pod was terminated in response to imminent node shutdown."
+
+
+@pytest.mark.parametrize("head", ["Name: a\nNamespace: b\n", ""], ids=["whole", "fragment"])
+@pytest.mark.parametrize(
+    ("reason", "message", "types"),
+    [
+        ("Terminated", SHUTDOWN, ["NodeShutdown"]),
+        ("Evicted", "The node was low on resource: memory.", ["Evicted"]),
+        ("Terminated", "Evicted by nobody", []),
+    ],
+)
+def test_a_pods_reason_is_read_with_its_message(read, head, reason, message, types):
+    events, _ = read(f"{head}Status: Failed\nReason: {reason}\nMessage: {message}")
+    assert [(event.type, event.text) for event in events] == [(kind, f"Message: {message}") for kind in types]
+
+
+def test_a_termination_message_is_left_to_the_log_parsers(read):
+    _, left = read(DESCRIPTION.replace("OOMKilled", "Error\n          Message:      KeyError: 'lora'"))
+    assert [text.split() for text in left] == [["Message:", "KeyError:", "'lora'"]]
+
+
+KILLED = {"terminated": {"exitCode": 137, "reason": "OOMKilled"}}
+UNSTARTED = {"terminated": {"exitCode": 128, "reason": "StartError", "message": "no such file"}}
+PREEMPTED = {"type": "DisruptionTarget", "status": "True", "reason": "PreemptionByScheduler"}
+
+
+@pytest.mark.parametrize(
+    ("value", "types"),
+    [
+        ({"kind": "Pod", "status": {"reason": "Terminated", "message": SHUTDOWN}}, ["NodeShutdown"]),
+        ({"kind": "Pod", "status": {"conditions": [PREEMPTED]}}, ["Preempted"]),
+        ({"kind": "Pod", "status": {"conditions": [PREEMPTED | {"status": "False"}]}}, []),
+        ({"containerStatuses": [{"state": UNSTARTED}]}, ["StartError"]),
+        ([{"name": "s", "lastState": KILLED}], ["OOMKilled"]),
+        (KILLED, ["OOMKilled"]),
+    ],
+)
+def test_other_verdicts_and_parts_of_a_pods_json(read_blob, value, types):
+    assert [event.type for event in read_blob(json.dumps(value))] == types

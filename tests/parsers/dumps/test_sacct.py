@@ -24,3 +24,18 @@ def test_the_last_jobs_most_telling_state(read, text):
 )
 def test_steps_only_follow_their_job(read, rows, types):
     assert [event.type for event in read("JobID|State|ExitCode\n" + rows)[0]] == types
+
+
+@pytest.mark.parametrize(
+    ("text", "types"),
+    [
+        ("JobID|State\n6|TIMEOUT\n7_1|OUT_OF_MEMORY\n7_2|COMPLETED", ["OUT_OF_MEMORY"]),
+        ("7|TIMEOUT|0:0\n7.batch|CANCELLED|0:15", ["TIMEOUT"]),
+        ("Job ID: 7\nState: OUT_OF_MEMORY (exit code 0)", ["OUT_OF_MEMORY"]),
+        ("Job ID: 7\nState: COMPLETED (exit code 0)", []),
+        ("7|FAILED|0: tests", []),
+    ],
+    ids=["array", "no header", "seff", "seff of a good job", "another table"],
+)
+def test_other_forms(read, text, types):
+    assert [event.type for event in read(text)[0]] == types
