@@ -25,7 +25,10 @@ def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -
         return f"{what}, origin unknown: these files show only what followed{gap}."
     head = what + _WHEN[phase]
     if verdict.category == "terminated":
-        head = "Stopped" + ("" if phase == "shutdown" else _WHEN[phase])
+        when = "" if phase == "shutdown" else _WHEN[phase]
+        if (clause := _clause(verdict)).startswith("stopped "):
+            return f"S{clause[1:].rstrip('.')}{when}."
+        head = "Stopped" + when
     if verdict.stall and verdict.category == "hang":
         return f"{head}: {verdict.stall.summary.rstrip('.')}."
     if blame.alike:

@@ -116,6 +116,14 @@ def who(origin: Origin) -> str:
     return name
 
 
+def times(diagnosis: Diagnosis) -> tuple[str | None, str | None]:
+    """The origin's and the detection's, to the second. A hang's time is when it was noticed."""
+    time = diagnosis.time and re.sub(r"(?<=:\d\d)[.,]\d+", "", diagnosis.time)
+    time = time and re.sub(r"^(\d\d)(\d\d) ", r"\1-\2 ", time)  # glog's month and day
+    noticed = not diagnosis.origin.observed or (diagnosis.category == "hang" and diagnosis.detected_at)
+    return (None, time) if noticed else (time, None)
+
+
 def own_part(origin: Origin, detection: Origin | None) -> Origin:
     """The origin without the quotes that belong to whoever noticed it."""
     theirs = detection.evidence if detection else []

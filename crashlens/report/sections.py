@@ -68,14 +68,15 @@ class Sections:
             read = f"Read {phrases.read(self._report)}."
             return [read, _list(self._notes(self._report.notes))]
         origin, detection = diagnosis.origin, diagnosis.detected_at
+        began, noticed = phrases.times(diagnosis)
         if origin.observed:
-            blocks = self._place("Origin", phrases.own_part(origin, detection), diagnosis.time)
+            blocks = self._place("Origin", phrases.own_part(origin, detection), began)
         else:
             kernel = [f"Kernel {self._code(origin.kernel)}"] if origin.kernel else []
             blocks = _labelled("Origin", (self._notes(origin.notes) or ["Not in these files."]) + kernel)
             blocks += [] if detection else self._quotes(origin.evidence[:1])
         if detection:
-            blocks += self._place("Noticed at", detection, None if origin.observed else diagnosis.time)
+            blocks += self._place("Noticed at", detection, noticed)
         return blocks
 
     def reasoning(self) -> list[str]:

@@ -75,9 +75,10 @@ class _Layout:
 
     def _findings(self, diagnosis: Diagnosis) -> None:
         screen, origin, detection = self.screen, diagnosis.origin, diagnosis.detected_at
+        began, noticed = phrases.times(diagnosis)
         screen.label("Origin")
         if origin.observed:
-            self._place(phrases.own_part(origin, detection), diagnosis.time, "bold red")
+            self._place(phrases.own_part(origin, detection), began, "bold red")
         else:
             if not origin.notes:
                 screen.say("Not in these files.")
@@ -92,7 +93,7 @@ class _Layout:
         symptoms = self.report.symptoms
         if detection:
             screen.label("Noticed at")
-            self._place(detection, None if origin.observed else diagnosis.time, "yellow")
+            self._place(detection, noticed, "yellow")
             quoted = [(e.file, e.line) for e in detection.evidence]
             for twin in (s for s in symptoms if (s.file, s.line) in quoted and len(s.ranks) > 1):
                 screen.say(f"{phrases.speaker(twin)} all report it.")

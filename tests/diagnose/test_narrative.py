@@ -52,3 +52,10 @@ def test_a_silent_rank_is_not_given_a_waiters_stack():
     assert (diagnosis.origin.rank, diagnosis.origin.frames) == (1, [])
     assert diagnosis.detected_at.rank == 0
     assert diagnosis.detected_at.frames
+
+
+def test_a_stop_is_said_once():
+    stop = "W1225 07:51:46.658000 29604 torch/distributed/elastic/agent/server/api.py:719] Received 15 death signal, shutting down workers\n"
+    error = "torch.distributed.elastic.multiprocessing.api.SignalException: Process 29604 got signal: 15"
+    text = summary(start(), ready(), work(20), stop, traceback(error))
+    assert text.lower().count("stopped") == 1

@@ -79,3 +79,13 @@ def test_a_scrap_of_an_archive_is_an_error_and_no_clean_bill(cli, tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert len(done.stderr.splitlines()) == 1
     assert "the archive ends inside this file" in done.stderr
+
+
+def test_a_hangs_time_is_when_it_was_noticed(samples):
+    lines = screen(crashlens.analyze(samples / "moe-all-to-all-hang")).splitlines()
+    assert [line.split()[0] for line in lines if "02:24:07" in line] == ["Noticed"]
+
+
+def test_a_glog_time_reads_as_a_date():
+    diagnosis = diagnose(traceback(OOM)).diagnosis.model_copy(update={"time": "1225 07:51:46.658000"})
+    assert phrases.times(diagnosis) == ("12-25 07:51:46", None)

@@ -73,7 +73,8 @@ def _best_command(offers: list[Offer], facts: FactIndex) -> str | None:
         doubtful = offer.remedy.status == "untested" or offer.remedy.action.startswith(("If ", "For ", "On "))
         if doubtful and offer is not useful[0]:
             continue
-        if not (offer.changes_something and offer.computable):
+        elsewhere = " before `" in offer.action  # It belongs to another command, such as `ray start`.
+        if elsewhere or not (offer.changes_something and offer.computable):
             continue
         command = rewrite(line, offer.settings, offer.removals, facts)
         if command is not None and offer is not offers[0]:

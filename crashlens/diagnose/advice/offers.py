@@ -226,6 +226,8 @@ def _covers(fact: Fact, want: Value, action: str, facts: FactIndex) -> bool:
 
 def _present_values(action: str, facts: FactIndex) -> list[str]:
     """Advice to lower a flag is easier to follow beside the value in effect."""
+    if not (_LOWERS.search(action) or _RAISES.search(action)):
+        return []
     named = (facts.get(flag) for flag in _FLAG.findall(action))
     numbers = [_cited(fact) for fact in named if fact and fact.weight > GUESSED and _is_number(fact.value)]
     return [f"Now {' and '.join(numbers)}."] if numbers else []

@@ -96,3 +96,18 @@ def test_a_fixed_release_stands_beside_the_one_in_use():
 def test_a_version_from_one_report_is_only_seen(samples):
     cause = crashlens.analyze(samples / "illegal-address-under-mtp").diagnosis.cause
     assert cause[-1].text == "Seen in TensorRT-LLM 1.3.0rc15.post1, which you run."
+
+
+def test_a_variable_for_ray_is_not_put_on_the_servers_command():
+    error = (
+        "ray.exceptions.RayChannelTimeoutError: System error: Timed out waiting for object available to read."
+    )
+    diagnosis = diagnose(SERVE.format(""), traceback(error)).diagnosis
+    assert "before `ray start`" in actions(diagnosis)[0]
+    assert diagnosis.command is None
+
+
+def test_the_http_port_is_not_cited_for_a_port_that_may_be_another():
+    diagnosis = diagnose(SERVE.format(""), traceback("OSError: [Errno 98] Address already in use")).diagnosis
+    assert diagnosis.signature == "port-in-use"
+    assert not any(workaround.note for workaround in diagnosis.workarounds)
