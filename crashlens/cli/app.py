@@ -1,5 +1,6 @@
 """The `crashlens` command: its subcommands and exit statuses."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -51,6 +52,7 @@ def _complain(message: str) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000, 20)  # A run makes many small objects and few cycles.
     try:
         _build(sys.argv[1:])(prog_name="crashlens")
     except InputError as error:
