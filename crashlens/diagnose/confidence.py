@@ -57,6 +57,8 @@ def _assess(verdict: Verdict, blame: Blame) -> tuple[Confidence, list[Note]]:
         ]
 
     reasons = []
+    if verdict.category == "hang":
+        reasons.append(note("The time-out shows that progress stopped, and no error comes before it."))
     if blame.witness:
         who = "it" if blame.witness.process.rank is None else f"rank {blame.witness.process.rank}"
         reasons.append(note(f"The launcher reports {who} dead of {blame.witness.type}.", blame.witness))

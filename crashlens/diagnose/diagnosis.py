@@ -1,5 +1,7 @@
 """Writes a verdict out as the report's diagnosis."""
 
+import re
+
 from crashlens.catalog.schema import Signature
 from crashlens.diagnose import narrative, quoting
 from crashlens.diagnose.advice import advise
@@ -17,6 +19,11 @@ from crashlens.model.report import Diagnosis, Note, Origin, Phase, Workaround
 
 _PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
 _MOST_REPEATS = 2
+# Packages whose import names differ from the catalog's folders.
+_COMPONENTS = {
+    "torch": "pytorch", "deep_ep": "deepep", "deep_gemm": "deepgemm", "tensorrt_llm": "tensorrt-llm",
+    "kt_kernel": "ktransformers", "sgl_kernel": "sglang",
+}  # fmt: skip
 _NO_COMPONENT = ("general", "lifecycle")
 
 
@@ -157,12 +164,13 @@ def _component(winner: Signature | None, stack: tuple[Frame, ...]) -> str | None
     if winner and winner.component not in _NO_COMPONENT:
         return winner.component
     packages = [
-        frame.file.partition(folder)[2].split("/")[0]
+        re.split("[-./]", frame.file.partition(folder)[2])[0]
         for frame in stack
         for folder in _PACKAGE_FOLDERS
         if frame.file and folder in frame.file
     ]
-    return next((name for name in packages if name != "torch"), packages[0] if packages else None)
+    name = next((name for name in packages if name != "torch"), packages[0] if packages else None)
+    return _COMPONENTS.get(name or "", name)
 
 
 def _sources(signature: Signature, offered: list[Workaround], engine: object) -> list[str]:

@@ -23,7 +23,8 @@ _STARTING = frozenset({
     "determine_num_available_blocks", "determine_available_memory", "_initialize_kv_caches", "capture",
     "capture_model", "init_cuda_graphs", "compile_or_warm_up_model", "warmup", "from_engine_args",
     "from_vllm_config", "create_engine_config", "__post_init__", "wait_for_engine_startup",
-    "_launch_subprocesses",
+    "_launch_subprocesses", "_dummy_sampler_run", "initialize_from_config", "create_py_executor",
+    "create_server_socket", "init_distributed_environment",
 })  # fmt: skip
 
 

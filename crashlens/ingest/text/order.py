@@ -25,8 +25,18 @@ def _is_newest_first(lines: list[Line]) -> bool:
         return True
     # Else only a traceback tells: its heading stands below its frames.
     headings = [index for index, line in enumerate(lines) if line.text.endswith(_HEADING)]
-    return bool(headings) and all(_is_frame(lines, i - 1) and not _is_frame(lines, i + 1) for i in headings)
+    return bool(headings) and all(_is_upside_down(lines, index) for index in headings)
 
 
-def _is_frame(lines: list[Line], index: int) -> bool:
-    return 0 <= index < len(lines) and lines[index].text.lstrip().startswith('File "')
+def _is_upside_down(lines: list[Line], heading: int) -> bool:
+    """Other processes' lines and progress bars may stand around a heading that is the right way up."""
+    process = lines[heading].process
+    below = [line for line in lines[heading + 1 : heading + 40] if line.text and line.process == process]
+    above = lines[heading - 1] if heading else None
+    return bool(above and above.process == process and _is_frame(above)) and not any(
+        map(_is_frame, below[:1])
+    )
+
+
+def _is_frame(line: Line) -> bool:
+    return line.text.lstrip().startswith('File "') and ", in " in line.text

@@ -2,7 +2,7 @@
 
 import re
 
-_HEADLINE = r"\W{0,4}(?:Crash|Hang|Error|No failure)\b"
+_HEADLINE = r"\W{0,4}(?:Crash|Hang|Error|Stopped|No failure)\b"
 _ROW = r"\W{0,4}(?:Origin|Detected|Confidence|Symptoms?|Read|Why|Cause|Known|Try|Next)\b[\w ]{0,8}  "
 _LONGEST = 600  # lines of a terminal report
 

@@ -22,6 +22,7 @@ _HEADING = re.compile(
     r"|(?:[Ss]tack ?(?:back)?trace|Backtrace):?$|<omitting python frames>|\[truncated\]|\[symbolize_elf\.inc)"
 )
 _EXECINFO = re.compile(r"([^\s(]+)\(([^\s+)]*)(?:\+0x[0-9a-f]+)?\)")
+_UCX_SYMBOLISED = re.compile(r"(\S.{0,500}?)\(\)  (\S{1,300}):(\d{1,9})$")
 _RUST = re.compile(r"\s+\d{1,3}: +(?:0x[0-9a-f]+ - )?(\S.*)")
 _MOST_FRAMES = 64
 
@@ -50,7 +51,9 @@ def read_frame(line: Line) -> Frame | None:
     elif (function := found["at"]) is not None:
         function, file = function.partition("+0x")[0], found["binary"]
     elif (function := found["execinfo"]) is not None:
-        if (parts := _EXECINFO.match(function)) and "::" not in parts[1]:
+        if symbolised := _UCX_SYMBOLISED.match(function):
+            function, file, number = symbolised[1], symbolised[2], int(symbolised[3]) or None
+        elif (parts := _EXECINFO.match(function)) and "::" not in parts[1]:
             file, function = parts[1], parts[2]
         else:
             function = function.rpartition(" + ")[0] or function.partition("[0x")[0]

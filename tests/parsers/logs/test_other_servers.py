@@ -37,3 +37,20 @@ def test_the_failure_is_found(text, category, quoted):
     report = diagnose(text, name="case.txt")
     assert report.diagnosis.category == category
     assert quoted in origin_text(report)
+
+
+def test_a_symbolised_ucx_backtrace_names_its_function():
+    log = (
+        "[node1:7 :0:9] Caught signal 11 (Segmentation fault: address not mapped to object at address (nil))\n"
+        "==== backtrace (tid:      9) ====\n 0 0x0000000000049b8a poolAlloc<proxyOp>()  /src/utils.h:280\n"
+    )
+    frame = diagnose(log).diagnosis.origin.frames[0]
+    assert (frame.function, frame.file, frame.line) == ("poolAlloc<proxyOp>", "/src/utils.h", 280)
+
+
+def test_another_ranks_frame_above_a_heading_does_not_turn_the_log_round():
+    log = (
+        '[rank1]:   File "/opt/b.py", line 2, in wait\n[rank0]: Traceback (most recent call last):\n[rank1]:     work.wait()\n'
+        '[rank0]:   File "/opt/a.py", line 7, in step\n[rank0]: KeyError: 7\n'
+    )
+    assert [frame.function for frame in diagnose(log).diagnosis.origin.frames] == ["step"]
