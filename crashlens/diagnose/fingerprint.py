@@ -1,7 +1,7 @@
 """Names a failure so that its repeats, on other machines and in other versions, get the same name.
 
-The less a message says, the more of the stack is used: an error that names its subject needs only the frame
-that raised it, while a stock one (a bad address, a full device, a None) is told apart by its callers.
+The less a message says, the more of the stack is used: an error that names its subject needs at most the
+frame that raised it, while a stock one (a bad address, a full device, a None) is told apart by its callers.
 """
 
 import hashlib
@@ -32,14 +32,19 @@ _PLUMBING_FILE = (
 )
 _PLUMBING_FUNCTION = (
     r"_?(?:wrap\w*|inner|decorat\w+|\?+|<?unknown\b.*|0x\w+|<signal handler called>)$"
+    r"|<(?:list|dict|set)comp>"  # Python 3.12 runs these in their caller's frame.
     r"|_?Py[A-Z_]|c10::|c10d::|std::"
     r"|(?:__GI_)?_*(?:raise|abort|pthread_kill\w*|clone3?|start_thread|assert_fail\w*)$"
 )
-# A quoted name that is not one of Python's own types, or a name with an underscore or two humps.
-_NAME = (
-    r"['\"`](?!(?:NoneType|int|str|list|dict|tuple|float|bool|bytes|Tensor)['\"`])[A-Za-z_][\w.#]*['\"`]"
-    r"|[a-z\d]_[a-z]|[a-z][A-Z][a-z\d]+[A-Z]"
-)
+_STOCK_TYPE = r"'(?:NoneType|int|str|list|dict|tuple|float|bool|bytes|Tensor|Parameter)(?:'|$)"
+# A quoted name that is not a stock type, or a name with an underscore or two humps.
+_NAME = rf"(?!{_STOCK_TYPE})(?<!\w)'[A-Za-z_][\w.#]*(?:'|$)|[a-z\d]_[a-z]|[a-z][A-Z][a-z\d]+[A-Z]"
+# Their message says what is wrong. A KeyError's is only data, and a RuntimeError's is often a runtime's.
+_SELF_EXPLAINING = ("AttributeError", "NameError", "TypeError", "ValueError", "ValidationError")
+# Editors curl quotes, JSON escapes them, and formatters swap them.
+_QUOTE = r"\\{0,7}['\"`\u2018\u2019\u201c\u201d]"
+# Where a message starts to echo its input: input_value='some text', data={...}, logits=tensor(...).
+_ECHO = r"(?<=\w=)(?:'(?=[^']{0,40}[ <]|')|\[?\{|tensor\()"
 
 # What a launcher or logger puts around a message: "[pid=#]", "[repeated #x across cluster]".
 _TAGS = r"^(?:what\(\): )?(?:\[[^][]*#[^][]*\]:? )*| \[[^][]*#[^][]*\]$"
@@ -70,11 +75,13 @@ def fingerprint(event: Event, *, frames: tuple[Frame, ...] | None = None, kernel
     kind = "" if frames else _type(event)
     stack = _telling(event.frames if frames is None else frames)
     kernel = _bare(kernel or event.kernel or "")
-    code = normalise(redactor.text(stack[0].code or "")) if stack and not sampled else ""
+    code = _code(redactor.text(stack[0].code or "")) if stack and not sampled else ""
     if kernel and event.kind == Kind.GPU_FAULT or kind in ("ImportError", "ModuleNotFoundError"):
         stack, code = [], ""  # The kernel or the missing name is the place; callers only happened on it.
     elif _is_specific(message):
-        stack, code = stack[:1], ""
+        # Without a frame, a paste of the last line alone matches the whole traceback.
+        enough = kind in _SELF_EXPLAINING and not _pattern(_STOCK_TYPE).search(message)
+        stack, code = [] if enough else stack[:1], ""
     parts = [kind, message, kernel, code, *map(_place, stack[:_DEEP])]
     return "v1:" + hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:12]
 
@@ -112,9 +119,16 @@ def _message(event: Event) -> str:
 
 def _gist(message: str) -> str:
     """The first sentence. The rest is advice, which is reworded from release to release."""
-    message = _pattern(_TAGS).sub("", normalise(message))
-    end = re.search(r"(?<=[\w)\]#'\"`])[.!] (?=[A-Z(#])", message[12:])
-    return (message[: 12 + end.start()] if end else message).strip(" .!`")
+    message = _pattern(_TAGS).sub("", _pattern(_QUOTE).sub("'", normalise(message)))
+    message = _pattern(_ECHO).split(message, maxsplit=1)[0]
+    end = re.search(r"(?<=[\w)\]#'])[.!] (?=[A-Z(#])", message[12:])
+    # A closing quote is often lost from a paste.
+    return (message[: 12 + end.start()] if end else message).rstrip(" .!'").lstrip(" .!")
+
+
+def _code(line: str) -> str:
+    """The same under any formatter, and with or without its comment."""
+    return _pattern(_QUOTE).sub("'", normalise(line.partition("  #")[0])).replace(" ", "")
 
 
 def _telling(frames: tuple[Frame, ...]) -> list[Frame]:
@@ -137,7 +151,11 @@ def _place(frame: Frame) -> str:
     module = "" if frame.native else _file(frame).rpartition("/")[2].partition(".")[0]
     if len(module) > 40 or module.startswith(("<", "tmp")):
         module = ""
-    return f"{normalise(module)}:{normalise(_bare(frame.function))}"
+    function = _bare(frame.function)
+    if not frame.native:
+        function = function.rpartition(".")[2]  # IPython prints the class too.
+    # Text copied from rendered Markdown has `init` for `__init__`.
+    return f"{normalise(module.strip('_'))}:{normalise(function.strip('_'))}"
 
 
 def _bare(name: str) -> str:

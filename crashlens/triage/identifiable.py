@@ -16,6 +16,8 @@ _OWN_WORDING = ("ValueError", "AssertionError")
 _DEFERRING = re.compile(r"un(?:handled|known) (?:\w+ )?error|=\w+ for details")
 # Where the host waits for the GPU, and so hears of whichever kernel faulted before.
 _WAITING = re.compile(r"synchronize|replay|\.(?:tolist|item|cpu|to|query|wait|empty_cache)\(|torch\.tensor\(")
+# PyTorch's own indexing and element-wise kernels fault on any caller's bad index or pointer.
+_SHARED_KERNEL = re.compile(r"^operator\b|at::native::|indexSelect|elementwise_kernel")
 
 
 def is_identifiable(found: Examination, catalog: Catalog) -> bool:
@@ -23,7 +25,9 @@ def is_identifiable(found: Examination, catalog: Catalog) -> bool:
     if diagnosis is None or event is None or diagnosis.category in ("unknown", "terminated"):
         return False
     if diagnosis.origin.kernel:
-        return True
+        return not _SHARED_KERNEL.search(diagnosis.origin.kernel)
+    if event.kind == Kind.GPU_FAULT and event.frames and _SHARED_KERNEL.search(event.frames[0].function):
+        return False
     if diagnosis.category == "hang":
         # A time-out is raised by whoever waited. Only a sampled stack shows what was stuck.
         frames = tuple(Frame(frame.function, frame.file) for frame in diagnosis.origin.frames)

@@ -12,9 +12,10 @@ from itertools import chain, islice
 
 from crashlens.model.errors import InputError
 from crashlens.triage.case import Case
-from crashlens.triage.exports import named_as_table, read_export
+from crashlens.triage.exports import named_as_table, read_export, why_failed
 from crashlens.triage.exports.opening import READ_ERRORS
 from crashlens.triage.github.address import is_issue_url, parse_issue, parse_repository
+from crashlens.triage.sidecars import sidecars
 
 _EXPORT_NAME = re.compile(r"\.(?:json|jsonl|ndjson|csv|tsv)(?:\.gz|\.zst)?$", re.IGNORECASE)
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini", "lost+found")
@@ -70,7 +71,9 @@ class Sources:
         paths = [os.path.join(folder, name) for name in sorted(names)]
         if self._output:
             paths = [path for path in paths if os.path.realpath(path) != self._output]
-        return paths
+        if notes := sidecars(paths):
+            self._tell(f"left out, as notes on the cases: {', '.join(sorted(notes))}")
+        return [path for path in paths if path not in notes]
 
     def _cases(self, name: str) -> Iterator[Case]:
         if name in self._entries:
@@ -134,6 +137,7 @@ def _entry(path: str) -> Iterator[Case]:
     elif cases and first:
         yield from chain(first, cases)
     else:
+        _refuse_failed_export(path, path)
         yield Case(_id(path), path, path)
 
 
@@ -143,6 +147,7 @@ def _file(path: str) -> Iterator[Case]:
     elif named_as_table(path):
         raise InputError(f"{path}: no header row with a column named body, description, text or log")
     else:
+        _refuse_failed_export(path, path)
         yield Case(_id(path), path, path)
 
 
@@ -158,8 +163,15 @@ def _piped(name: str) -> Iterator[Case]:
             shutil.copyfileobj(pipe, copy)
         copy.flush()
         if (cases := read_export(copy.name, shown)) is None:
+            _refuse_failed_export(copy.name, shown, is_export=True)
             raise InputError(f"{shown}: not an export of issues; for one log, use `crashlens analyze -`")
         yield from _checked(shown, cases)
+
+
+def _refuse_failed_export(path: str, name: str, *, is_export: bool = False) -> None:
+    """What a failed `gh` or `curl` leaves behind must not pass for a case without a failure."""
+    if (is_export or _EXPORT_NAME.search(path)) and os.path.isfile(path) and (cause := why_failed(path)):
+        raise InputError(f"{name}: {cause}")
 
 
 def _checked(name: str, cases: Iterator[Case]) -> Iterator[Case]:

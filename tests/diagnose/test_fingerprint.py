@@ -106,3 +106,48 @@ def test_a_stock_message_without_frames_identifies_nothing():
     assert not has_place(bare)
     assert not names_its_subject(bare)
     assert names_its_subject(error("'Runtime' object has no attribute 'cache_prefix'", ()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        ("AttributeError", "'MistralTokenizer' object has no attribute 'init_kwargs'"),
+        ("TypeError", "Worker.__init__() got an unexpected keyword argument 'kv_cache_dtype'"),
+        ("ValueError", "Model architectures ['Glm4ForCausalLM'] are not supported for now"),
+    ],
+)
+def test_a_last_line_that_explains_itself_matches_its_whole_traceback(kind, message):
+    pastes = [message, message.rstrip("'"), message.replace("'", "\u2019"), message.replace("'", '\\"')]
+    prints = {fingerprint(error(paste, (), kind)) for paste in pastes}
+    assert prints == {fingerprint(error(message, stack(name), kind)) for name in "ab"}
+    assert len(prints) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [
+        ("AttributeError", "'NoneType' object has no attribute 'get'"),
+        ("KeyError", "'lm_head.weight'"),
+        ("TypeError", "expected str for model_path, not 'NoneType'"),
+        ("ValueError", "can't do it, and it won't"),
+    ],
+)
+def test_a_message_that_many_places_raise_still_needs_its_place(kind, message):
+    assert fingerprint(error(message, stack("a"), kind)) != fingerprint(error(message, stack("b"), kind))
+
+
+def test_one_stack_as_other_pythons_formatters_and_pages_print_it():
+    plain = (Frame("load", "a.py", 1, "x = y['k'] + 1"), Frame("__init__", "b/__init__.py"), *stack("c"))
+    other = (
+        Frame("Loader.load", "a.py", 7, 'x = y["k"]+1  # noqa'),
+        Frame("<listcomp>", "b/init.py"),
+        Frame("init", "b/init.py"),
+        *stack("c"),
+    )
+    assert fingerprint(error("bad", plain)) == fingerprint(error("bad", other))
+
+
+def test_echoed_input_does_not_count_but_a_named_choice_does():
+    for one, other in [("text='Hello there'", "text=''"), ("data={'text': 'cats'}", "data={'image': None}")]:
+        assert fingerprint(error(f"failed on {one}")) == fingerprint(error(f"failed on {other}"))
+    assert fingerprint(error("no backend='triton' here")) != fingerprint(error("no backend='aiter' here"))

@@ -27,7 +27,8 @@ def test_ray_gives_the_same_bytes_although_workers_are_killed(tmp_path, need_pro
     if subprocess.run(
         [*isolate, need_program("ip"), "link", "set", "lo", "up"], capture_output=True
     ).returncode:
-        pytest.skip("this machine allows no network namespace, and Ray must not reach other hosts")
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("this machine allows no network namespace, and Ray must not reach other hosts")
     _, sabotage = archive.troubled_cases(tmp_path, ["kills-once.log", "kills-always.log"])
     archive.write_export(tmp_path)
     settings = {

@@ -18,12 +18,39 @@ def test_each_entry_of_a_folder_is_one_case(tmp_path):
     (tmp_path / "job").mkdir()
     for name in ("b.tar.gz", "b.log", ".DS_Store", "job/rank0.log"):
         (tmp_path / name).write_text("x")
-    (tmp_path / "labels.jsonl").write_text('{"id": "b", "failure": true}\n')
+    (tmp_path / "log.jsonl").write_text('{"id": "b", "message": "started"}\n' * 2)
     (tmp_path / "one.json").write_text(json.dumps(archive.rest_issue(*archive.ISSUES[0])))
     found = cases(tmp_path, f"{tmp_path}/")
-    assert [case.id for case in found] == ["b", "b", "job", "labels", "one"]
+    assert [case.id for case in found] == ["b", "b", "job", "log", "one"]
     assert len({case.source for case in found}) == 5
     assert found[-1].issue.state == "closed"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("labels.jsonl", '{"id": "a", "root": "CUDA out of memory"}\n{"id": "b"}\n'),
+        ("index.csv", "file,category\na.log,hang\nb.log,gpu-oom\n"),
+        ("README.md", "# Cases"),
+    ],
+)
+def test_notes_on_the_cases_are_left_out_and_named(tmp_path, name, text):
+    for entry in ("a.log", "b.log", name):
+        (tmp_path / entry).write_text(text)
+    told = []
+    assert [case.id for case in cases(tmp_path, told=told)] == ["a", "b"]
+    assert name in told[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "is empty"), ('{"message": "Bad credentials", "documentation_url": "x"}', "Bad credentials")],
+)
+def test_what_a_failed_export_leaves_is_an_error(tmp_path, text, cause):
+    (tmp_path / "issues.json").write_text(text)
+    for source in (tmp_path, tmp_path / "issues.json"):
+        [case] = cases(source)
+        assert cause in case.error
 
 
 def test_a_pipe_in_a_folder_is_not_waited_for(tmp_path):

@@ -1,5 +1,6 @@
 """Reads a tracker's exports, a record at a time."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -30,6 +31,21 @@ def read_export(path: str, name: str) -> Iterator[Case] | None:
             return csv_cases(path, name, header)
     except READ_ERRORS:
         pass  # It is then a case of its own, and reading that names the cause.
+    return None
+
+
+def why_failed(path: str) -> str | None:
+    """The cause, where a file holds nothing or only an error of GitHub's API."""
+    try:
+        with open_text(path) as stream:
+            head = stream.read(_HEAD)
+        if not head.strip() and len(head) < _HEAD:
+            return "it is empty; did the command that wrote it fail?"
+        answer = json.loads(head)
+    except (ValueError, RecursionError, *READ_ERRORS):
+        return None
+    if isinstance(answer, dict) and {"message", "documentation_url"} <= answer.keys():
+        return f"it holds GitHub's error instead of issues: {str(answer['message'])[:200]}"
     return None
 
 
