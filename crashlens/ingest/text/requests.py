@@ -15,7 +15,12 @@ _REPORTS_ERROR = re.compile(r"(?:Error|Exception|ERROR)\b|\berror\b|\b[Ff]ailed\
 # Settings may hold a chat template, and a notebook's traceback a listing.
 _NOT_A_REQUEST = re.compile(r"Namespace\(|server_args=|non-default args|with config: |^[\s>-]{1,9}\d+ ")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_UNQUOTED = re.compile(r"""(?:^|[:,] |(?:[Uu]ser|[Ii]nput|[Rr]eceived) )[Pp]rompt:(?: (?!["'\[]|None)|$)""")
+_NATIVE_DEATH = re.compile(r"Fatal Python error|!!!!|terminate called|\*\*\* |Segmentation fault|Killed")
+_SERVED = re.compile(r'HTTP/[\d.]{1,3}" 200|^(?:Generated text|Response|Finished request)\b')
 _LONGEST_PROMPT = 400  # lines
+_AFTERMATH = 20  # lines in which a real crash would have shown its effects
+_CLOCK_SKEW = 60  # seconds by which the processes of one log may disagree
 
 
 def content_start(text: str, level: str | None) -> int | None:
@@ -51,23 +56,73 @@ def ends_inside_string(text: str) -> bool:
 
 
 def extend_content(lines: list[Line]) -> None:
-    """A prompt logged with its line ends runs on to its closing quote."""
+    """A prompt logged with its line ends runs on to its closing quote, or else to the next record."""
     reached = 0
     for index, line in enumerate(lines):
-        if line.nature != "user" or index < reached or not (quote := _open_quote(line.text)):
+        if index < reached:
             continue
-        prefix = line.raw[: len(line.raw) - len(line.text)]
-        closing = re.compile(rf"(?<!\\){quote}(?:[,)}}\]]+(?: ?[\"']?\w+[\"']?[:=]|$)|\.?$)")
-        for reached in range(index + 1, min(index + _LONGEST_PROMPT, len(lines))):
-            later = lines[reached]
-            if later.prefixed and not (prefix and later.raw.startswith(prefix.rstrip())):
-                break
+        if line.nature == "user" and (quote := _open_quote(line.text)):
+            reached, whole = _to_quote(lines, index, quote)
+        elif line.prefixed and "rompt" in line.text and _is_unquoted(line):
+            reached, whole = _to_record(lines, index)
+        else:
+            continue
+        if whole:
+            for inside in lines[index:reached]:
+                inside.nature = "user"
+
+
+def _to_quote(lines: list[Line], start: int, quote: str) -> tuple[int, bool]:
+    """How far the search went, and whether the prompt ends there."""
+    first = lines[start]
+    prefix = first.raw[: len(first.raw) - len(first.text)].rstrip()
+    closing = re.compile(rf"(?<!\\){quote}(?:[,)}}\]]+(?: ?[\"']?\w+[\"']?[:=]|$)|\.?$)")
+    stop = min(start + _LONGEST_PROMPT, len(lines))
+    quotes_log = False
+    for index in range(start + 1, stop):
+        line = lines[index]
+        if line.prefixed and not (prefix and line.raw.startswith(prefix)):
+            if line.nature == "user" or not _may_be_pasted(line, first):
+                return index, False
+            quotes_log = True
+        if found := closing.search(line.text):
             # A line with quotes of its own, such as a KeyError's, closes nothing.
-            if closing.search(later.text) and (later.text.count(quote) % 2 or f"{quote}, " in later.text):
-                for inside in lines[index + 1 : reached + 1]:
-                    inside.nature = "user"
-                reached += 1
-                break
+            odd = line.text.count(quote) % 2
+            if (odd and found[0][-1] in ":=") if quotes_log else (odd or f"{quote}, " in line.text):
+                return index + 1, True
+    return stop, False
+
+
+def _may_be_pasted(line: Line, prompt: Line) -> bool:
+    """A log that a client pasted is older than the request, where it tells the time at all."""
+    if line.time is None or line.raw.startswith("[rank") and line.level is None:
+        return True
+    return prompt.time is not None and line.time < prompt.time - _CLOCK_SKEW
+
+
+def _is_unquoted(line: Line) -> bool:
+    found = _UNQUOTED.search(line.text, 0, 300)
+    if found is None or line.level in ("warning", "error", "fatal"):
+        return False
+    return not _REPORTS_ERROR.search(line.text, 0, found.start())
+
+
+def _to_record(lines: list[Line], start: int) -> tuple[int, bool]:
+    """Nothing marks the end, and a real crash may follow a prompt: only a server that serves on tells."""
+    stop = min(start + _LONGEST_PROMPT, len(lines))
+    end = next((index for index in range(start + 1, stop) if lines[index].prefixed), None)
+    if end is None:
+        return stop, False
+    if _NATIVE_DEATH.match(lines[start + 1].text):  # A worker's death need not stop the front end.
+        return end, False
+    after = lines[end : end + _AFTERMATH]
+    served = any(_SERVED.search(line.text, 0, 300) for line in after[:3])
+    troubled = any(
+        line.level in ("error", "fatal") or _REPORTS_ERROR.search(line.text, 0, 300)
+        for line in after
+        if line.prefixed and line.nature != "user"
+    )
+    return end, served and not troubled
 
 
 def _open_quote(text: str) -> str | None:
