@@ -29,6 +29,12 @@ _AXES = r"(?P<axes>(?:ATTN_CP|MOE_DP|[A-Z]{1,2}P)\d{1,6}(?: (?:ATTN_CP|MOE_DP|[A
 _SOURCE = r"[\w./<>-]{1,160}:\d{1,6}"
 _HOST = r"(?P<host>[A-Za-z0-9][\w.-]{0,79})"
 _PID = r"(?P<pid>\d{1,9})"
+_UNIT = r"(?P<task>[\w.@/()-]{1,80}\[\d{1,9}\])"
+_JOURNAL_TIME = (
+    rf"(?P<stamp>\d\d?[月월] [ \d]?\d {_CLOCK})|[^\s\d]{{2,10}} [ \d]?\d {_CLOCK}"
+    rf"|[^\s\d]{{1,5}} (?P<stamp2>\d{{4}}-\d\d-\d\d {_CLOCK}) [\w+-]{{1,6}}"
+    r"|\[ {0,5}\d{1,9}\.\d{6}\]|\d{10}\.\d{6}"
+)
 _DIGITS = "0123456789"
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ALNUM = _LETTERS + _DIGITS
@@ -88,9 +94,11 @@ _SHAPES = (
     _Shape(
         "JFMASOND" + _DIGITS,
         rf"(?P<stamp>(?:{'|'.join(MONTHS)}) [ \d]?\d {_CLOCK}|\d{{4}}-\d\d-\d\dT{_CLOCK}[+-][\d:]{{4,5}})"
-        rf" (?:{_HOST} )?(?:(?P<task>[\w.@/()-]{{1,80}}\[\d{{1,9}}\])|kernel):(?: |$)",
+        rf" (?:{_HOST} )?(?:{_UNIT}|kernel):(?: |$)",
         own=False,
     ),
+    # journalctl in another language, whose month we cannot read, and its other `short-*` forms.
+    _Shape(_ALNUM + "[~", rf"(?:{_JOURNAL_TIME}) {_HOST} {_UNIT}:(?: |$)", own=False, needs="]:"),
     _Shape("JFMASOND", rf"(?P<stamp>(?:{'|'.join(MONTHS)}) [ \d]?\d {_CLOCK})(?: |$)", own=False),  # `ts`
     _Shape(  # `aws logs tail`
         _DIGITS,
@@ -159,6 +167,7 @@ def _rules(first: str, fields: bool, tags: Tags) -> tuple[_Rule, ...]:
 # Most lines of prose and of tracebacks fail this, which spares them the shapes.
 _MAY_START = re.compile(
     r"[\[(\d]|time=|[A-Z](?:[A-Z]{3}|\d{4}|[a-z]{2} [ \d]?\d )|[\w.-]{1,80}+(?::\d| (?:pid|rank)=)"
+    r"|\S{1,10}+ [ \d][\d-]{0,9} \d\d:"
 )
 _INDENTED = re.compile(
     r" {1,16}(?=[A-Z]{4,8} \d\d-\d\d |\[rank\d|\(\w{0,60} ?(?:rank=\d+ )?pid=|\[?\d{4}-\d\d-\d\d[ T]\d"
@@ -217,7 +226,7 @@ def _told_process(told: dict[str, str]) -> Process:
 def _note(found: re.Match[str], told: dict[str, str]) -> None:
     """The outermost stamp wins, since a transport has one clock for all writers; else the innermost field."""
     for name, value in found.groupdict().items():
-        if not value or (name == "stamp" and name in told):
+        if not value or (name.startswith("stamp") and "stamp" in told):
             continue
         if name == "axes":
             told.setdefault("label", value)

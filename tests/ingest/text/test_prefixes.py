@@ -151,3 +151,22 @@ def test_an_indented_record(lines):
 
 def test_an_endless_stamp_is_no_time():
     assert read_stamp("2026-01-" + "9" * 5000 + "T07:00:00") is None
+
+
+@pytest.mark.parametrize(
+    ("stamp", "dated"),
+    [
+        ("5月 17 17:09:51", True),
+        ("5월 17 17:09:51", True),
+        ("Sun 2026-05-17 17:09:51 UTC", True),
+        ("Mai 17 17:09:51", False),
+        ("févr. 17 17:09:51", False),
+        ("мая 17 17:09:51", False),
+        ("[ 1234.567890]", False),
+        ("1747501791.123456", False),
+    ],
+)
+def test_journalctl_in_other_languages_and_forms(lines, stamp, dated):
+    (line,) = lines(f"{stamp} host bash[1]: KeyError: 1")
+    assert (line.text, line.process) == ("KeyError: 1", P("host", task="bash[1]"))
+    assert line.time == (seconds_into_year(5, 17, 17, 9, 51) if dated else None)
