@@ -1,6 +1,7 @@
 """Reads one file by what it holds, through any layers of archives and compression."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from crashlens.ingest.lines import LineReader
 from crashlens.ingest.stream import Damaged, Stream
 from crashlens.ingest.text import process_from_name
 from crashlens.model.documents import Blob, Document, FileRead, Skip
+
+_PARTLY_READ = re.compile(r"; (?:it was read up to there|the files before that point were read)$")
 
 
 @dataclass(slots=True)
@@ -53,13 +56,16 @@ class Source:
 
 
 def read_content(source: Source) -> Iterator[Document]:
+    fault = None
+    gave = False
     try:
-        yield from _by_kind(source)
+        for document in _by_kind(source):
+            gave = True
+            yield document
     except Damaged as damage:
-        yield Skip(source.name, source.stream.fault or str(damage))
-    else:
-        if source.stream.fault:
-            yield Skip(source.name, source.stream.fault)
+        fault = str(damage)
+    if fault := source.stream.fault or fault:
+        yield Skip(source.name, fault if gave else _PARTLY_READ.sub("; nothing in it could be read", fault))
 
 
 def _by_kind(source: Source) -> Iterator[Document]:
@@ -102,10 +108,14 @@ def _pickle(source: Source) -> Iterator[Document]:
 
 def _text(source: Source, head: bytes) -> Iterator[Document]:
     name, stream = source.name, source.stream
+    zeros = 0
     if head.startswith(bytes(32)):
-        head = _after_zeros(stream)
+        zeros = _skip_zeros(stream)
+        head = stream.peek(sniff.HEAD)
     if reason := sniff.refusal(head):
         raise Damaged(reason)
+    if zeros:
+        yield Skip(name, f"starts with {zeros:,} NUL bytes; text may have been lost there")
     if encoding := wide_encoding(head):
         stream = Stream(to_utf8(stream.pieces(), encoding))
     if stream.peek(3) == codecs.BOM_UTF8:
@@ -128,10 +138,12 @@ def _text(source: Source, head: bytes) -> Iterator[Document]:
     yield FileRead(name, text.removesuffix("\n").count("\n") + 1, "json", process)
 
 
-def _after_zeros(stream: Stream) -> bytes:
+def _skip_zeros(stream: Stream) -> int:
     """A log that was truncated under its writer starts with a hole as long as the log was."""
+    zeros = 0
     while data := stream.read_some():
+        zeros += len(data)
         if data != bytes(len(data)):
-            stream.unread(data.lstrip(b"\0"))
-            return stream.peek(sniff.HEAD)
+            stream.unread(rest := data.lstrip(b"\0"))
+            return zeros - len(rest)
     raise Damaged("holds only NUL bytes")

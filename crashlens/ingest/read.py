@@ -11,7 +11,7 @@ from crashlens.ingest.content import Budget, Source, read_content
 from crashlens.ingest.lines import LineReader
 from crashlens.ingest.stream import Damaged, Stream, cause
 from crashlens.ingest.walk import STDIN, Found, find_files, printable
-from crashlens.model.documents import Document, Triggers
+from crashlens.model.documents import Document, Skip, Triggers
 
 Progress = Callable[[int, int | None], None]
 
@@ -40,7 +40,12 @@ def read_paths(
         path = None if file.size is None else file.path
         with closing(_pieces(file)) as pieces:
             stream = Stream(counted(pieces))
-            yield from read_content(Source(file.name, file.log, stream, lines, budget, path, file.size))
+            # An empty file among others is common. An empty pipe, or nothing else, is a failed command's,
+            # and "no failure found" would mislead.
+            if (file.size is None or total == 0) and not stream.peek(1) and not stream.fault:
+                yield Skip(file.name, "empty, nothing to read")
+            else:
+                yield from read_content(Source(file.name, file.log, stream, lines, budget, path, file.size))
         done += file.size or budget.packed
         if progress:
             progress(done, total)

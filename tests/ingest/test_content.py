@@ -1,3 +1,4 @@
+import io
 import json
 import pickle
 import random
@@ -111,8 +112,28 @@ def test_an_issue_is_its_title_body_and_comments(read):
     assert all(window.written for window in found.windows)
 
 
-def test_an_empty_file_is_read(read):
-    assert read(b"").files["x"].lines == 0
+def test_an_empty_file_is_read_only_among_others(read, tmp_path):
+    alone = read(b"")
+    assert "empty" in alone.skips["x"] and not alone.files
+    (tmp_path / "y").write_text("a line\n")
+    found = read(tmp_path)
+    assert found.files["x"].lines == 0 and not found.skips
+
+
+def test_an_empty_pipe_is_reported(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
+    (tmp_path / "y").write_text("a line\n")
+    assert "empty" in read("-", tmp_path / "y").skips["stdin"]
+
+
+@pytest.mark.parametrize("content", [b"\x1f\x8b\x08junk", b"PK\3\4junk"])
+def test_an_archive_that_gave_nothing_is_not_said_to_be_read(read, content):
+    assert read(content).skips["x"].endswith("; nothing in it could be read")
+
+
+def test_a_web_page_is_known_by_its_content(read):
+    found = read(b"<!DOCTYPE html>\n<html><body><pre>KeyError: &#x27;a&#x27;</pre></body></html>")
+    assert found.texts[-1] == "KeyError: 'a'"
 
 
 def test_text_in_memory_reads_as_a_file(read):
@@ -165,3 +186,9 @@ def test_any_bytes_are_read_or_skipped(read, skimming, pieces, skim):
     found = read(b"".join(pieces))
     assert found.files or found.skips
     assert "".join(found.texts).encode(errors="ignore").decode() == "".join(found.texts)
+
+
+def test_zeros_at_the_start_are_reported(read):
+    found = read(bytes(5000) + b"one\n")
+    assert found.numbered == [(1, "one")]
+    assert "5,000 NUL bytes" in found.skips["x"]

@@ -7,7 +7,7 @@ _QUOTE = re.compile(r"(?: {0,3}>(?: |$|(?=>)))+")
 _FENCE = re.compile(r"\s*(?:[-*] )?(```+|~~~+(?![~^]*\^)(?!~))")
 _LANGUAGE = re.compile(r"\s*+([\w+#-]{0,20})\s*+$")
 _TAG = re.compile(
-    r"</?(?:details|summary|pre|code|p|b|strong|div|span|blockquote)(?: [^<>]{0,200})?>|<br ?/?>$"
+    r"</?(?:details|summary|pre|code|p|b|strong|div|span|blockquote|html|body)(?: [^<>]{0,200})?>|<br ?/?>$"
 )
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|nbsp|apos|#39|#x27|#34);")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&#34;": '"', "&nbsp;": " "}

@@ -73,6 +73,8 @@ def is_written(name: str, head: str) -> bool:
     if _LOG_NAME.search(name):
         return False
     head = head[:8192]
+    if head.lstrip()[:14].lower().startswith(("<!doctype html", "<html")):
+        return True
     lines = [line for line in map(plain, head.split("\n")) if line.strip()]
     # A log may hold Markdown too, in a prompt, but then it starts as a log.
     if sum(peel(line).length > 0 for line in lines[:3]) >= min(2, len(lines)):
