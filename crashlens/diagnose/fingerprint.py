@@ -44,7 +44,7 @@ _SELF_EXPLAINING = ("AttributeError", "NameError", "TypeError", "ValueError", "V
 # Editors curl quotes, JSON escapes them, and formatters swap them.
 _QUOTE = r"\\{0,7}['\"`\u2018\u2019\u201c\u201d]"
 # Where a message starts to echo its input: input_value='some text', data={...}, logits=tensor(...).
-_ECHO = r"(?<=\w=)(?:'(?=[^']{0,40}[ <]|')|\[?\{|tensor\()"
+_ECHO = r"(?<=\w=)(?:'(?=[^']{0,40}[ <]|#?')|\[?\{|tensor\()"
 
 # What a launcher or logger puts around a message: "[pid=#]", "[repeated #x across cluster]".
 _TAGS = r"^(?:what\(\): )?(?:\[[^][]*#[^][]*\]:? )*| \[[^][]*#[^][]*\]$"
