@@ -18,6 +18,8 @@ _TRACE = re.compile(
     r"|The above exception was the direct|(?:Current thread|Thread) 0x[0-9a-f]{8,16} |Extension modules: "
     r"|frame #\d{1,3}: |Exception raised from \S{1,200} at |what\(\): |Process [\w:-]{1,60}: ?(?=Traceback)"
 )
+_JOINED_HEADING = re.compile(r'Traceback \(most recent call last\): {0,8}File "')
+_INTRODUCES = re.compile(r"""(?i)error|exception|fail|traceback|(?:^|[:='"|+])$""")
 _FRAME_HEAD = re.compile(r'\s*File "[^"]{0,500}", line \d+,? in [\w<>.]+')
 _PYTHON_FILE = re.compile(r'(?:\.pyx?|>)", line')
 _RAISED = re.compile(
@@ -47,6 +49,14 @@ def next_record(text: str, start: int = 1) -> int:
         if before not in "'\"" and not text.startswith("Fatal Python error: Fatal"):
             return found.start()
     return 0
+
+
+def stray_traceback(text: str) -> int:
+    """Where a joined traceback starts that the words before it do not introduce, or 0."""
+    found = _JOINED_HEADING.search(text) if "most recent call" in text else None
+    if found is None or _INTRODUCES.search(text[: found.start()].rstrip()):
+        return 0
+    return found.start()
 
 
 def split_message(text: str) -> list[str] | None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from crashlens.ingest.text.joins import next_record, split_message
+from crashlens.ingest.text.joins import next_record, split_message, stray_traceback
 from crashlens.ingest.text.prefixes import NO_PREFIX, Prefix, Tags, peel
 from crashlens.ingest.text.requests import content_start, embeds_content, ends_inside_string
 from crashlens.ingest.text.stamps import read_stamp
@@ -39,7 +39,7 @@ class Segmenter:
             head, text = raw[: prefix.length], raw[prefix.length :]
             rest = after_bars(text) if remaining and ("%" in text or "it [" in text) else None
             if rest is None:
-                seam = self._seam(text) if remaining else 0
+                seam = self._seam(text, prefix.level) if remaining else 0
                 text, rest = (text[:seam].rstrip(), text[seam:]) if seam else (text, "")
                 if text or not seam:
                     self._add_message(head, text, prefix, record, writer)
@@ -49,9 +49,13 @@ class Segmenter:
                 return
             raw, writer = rest, _within_stream(writer, prefix)
 
-    def _seam(self, text: str) -> int:
+    def _seam(self, text: str, level: str | None) -> int:
         """Where the next record starts. A prompt may quote a log, so only a paste goes on after one."""
         seam = next_record(text)
+        if level in ("debug", "info"):  # A crash that took this level would pass for harmless.
+            stray = stray_traceback(text[:seam] if seam else text)
+            if stray and content_start(text[:stray], level) is None:
+                seam = stray
         content = embeds_content(text[:seam]) if seam else None
         if content is None:
             return seam

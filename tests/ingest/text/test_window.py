@@ -127,3 +127,9 @@ def test_a_traceback_with_no_line_ends_at_all(lines):
 def test_a_repeated_prompt_is_not_learned_as_a_prefix(lines):
     record = f"[2026-12-25 07:48:18 TP0] Received request c-1: prompt: {chr(10).join(TRACEBACK)!r}, params: x"
     assert [line.nature for line in lines(f"{record}\n{record}")] == ["user", "user"]
+
+
+@pytest.mark.parametrize(("before", "level"), [("iter = 5", None), ("Retrying after an error", "info")])
+def test_a_joined_traceback_takes_no_level_from_an_unrelated_record(lines, before, level):
+    found = lines(" ".join([f"INFO 07-16 19:47:26 [a.py:1] {before}", *TRACEBACK]))
+    assert (found[-1].text, found[-1].level) == (TRACEBACK[-1], level)
