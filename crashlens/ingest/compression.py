@@ -108,6 +108,8 @@ def _cut(kind: str) -> Damaged:
 
 
 def _broken(kind: str, error: Exception) -> Damaged:
+    if "memory" in str(error).lower():  # The data may be sound: its dictionary is past the limit.
+        return Damaged(f"the {kind} data needs more than {_MEMORY // MIB} MiB of memory; unpack it first")
     return Damaged(f"the {kind} data is damaged ({error}); it was read up to there")
 
 

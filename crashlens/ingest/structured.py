@@ -54,7 +54,8 @@ def read_entry(fields: dict[str, Any]) -> Entry | None:
     word = _LEVELS.get(str(level).lower())
     text = message.removesuffix("\n")
     if word and word not in text[:80]:
-        text = f"{word} {text}"
+        # Spaces after a bare level pass for padding, but a traceback logged line by line needs its indents.
+        text = f"[{word}] {text}" if text.startswith(" ") else f"{word} {text}"
     for key in _DETAIL:
         if key in fields and (detail := _detail(fields[key])) and detail not in text:
             text += f"\n{detail}" if "\n" in detail else f": {detail}"

@@ -153,3 +153,8 @@ def test_a_packed_core_can_be_streamed(tmp_path):
 
 def test_a_checkpoint_is_not_unpacked(read):
     assert "weights" in read(zipped({"model/data.pkl": b"\x80\2}."})).skips["x"]
+
+
+def test_a_dictionary_past_the_limit_is_not_called_damage(read):
+    frame = b"\x28\xb5\x2f\xfd\x00\xa0\x11\x00\x00a\n"  # a window of 1 GiB, and one raw block
+    assert read(frame).skips["x"] == "the zstd data needs more than 256 MiB of memory; unpack it first"

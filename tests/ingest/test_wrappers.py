@@ -122,3 +122,9 @@ def test_a_debuggers_records_are_no_log(read):
 def test_a_quoted_text_in_a_fence(read):
     found = read(lines("```json", json.dumps("a line\n" * 200), "```"))
     assert found.numbered == [(2, "a line")] * 200
+
+
+def test_a_traceback_logged_line_by_line_keeps_its_indents(read):
+    rows = ["Traceback (most recent call last):", '  File "a.py", line 1, in f', "    g()", "KeyError: 1"]
+    found = read("\n".join(json.dumps({"level": "ERROR", "message": row}) for row in rows).encode())
+    assert [(line.text, line.level) for line in found.lines] == [(row, "error") for row in rows]
