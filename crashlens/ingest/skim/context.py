@@ -9,6 +9,9 @@ from crashlens.ingest.blocks import count_lines
 BEFORE = 8  # records before a trigger's own
 AFTER = 12  # and after it
 _LONGEST = 3000  # lines of one record
+_LONGEST_PROMPT = 400
+# A logger's level or time. A container's time has a fraction, and is on every line.
+_LOGGED = re.compile(rb"\b(?:DEBUG|INFO|WARN|WARNING|ERROR)\b|\d\d:\d\d:\d\d[,\] ]")
 
 # A line that goes on with a record, behind whatever prefixes: indented, a frame, a table's row, or empty.
 _CONTINUES = re.compile(
@@ -85,17 +88,25 @@ def continues(line: bytes) -> bool:
     return _CONTINUES.search(line, 0, 300) is not None
 
 
-def take(places: Iterator[Place], records: int, triggers: Container[int] = ()) -> Iterator[Place]:
+def is_bare(line: bytes) -> bool:
+    return _LOGGED.search(line, 0, 200) is None
+
+
+def take(
+    places: Iterator[Place], records: int, triggers: Container[int] = (), bare: bool = False
+) -> Iterator[Place]:
     """The lines of about this many records, in either direction, without stopping inside one.
 
-    The count starts again at each line whose offset is among `triggers`.
+    The count starts again at each line whose offset is among `triggers`. From a `bare` line, which no
+    logger marked, the unmarked lines next to it are not counted: they may all be one logged prompt.
     """
     left, length, inside = records, 0, True
     for place in places:
         if place.offset in triggers:
             left, length = records, 0
         was_inside, inside = inside, continues(place.text)
-        left -= not inside
+        bare = bare and length < _LONGEST_PROMPT and is_bare(place.text)
+        left -= not (inside or bare)
         length += 1
         # Next to a stack stands its header or its exception. But stacks may follow one another for ever.
         if (left < 0 and not inside and not was_inside) or left < -2 * AFTER or length > _LONGEST:

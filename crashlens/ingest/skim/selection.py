@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from crashlens.ingest.blocks import Block
 from crashlens.ingest.encoding import decode
-from crashlens.ingest.skim.context import AFTER, BEFORE, Place, Stretch, continues, take
+from crashlens.ingest.skim.context import AFTER, BEFORE, Place, Stretch, continues, is_bare, take
 from crashlens.ingest.skim.hits import Finder, Hits
 from crashlens.ingest.skim.life import Life
 from crashlens.ingest.skim.scanner import scanner_for
@@ -175,8 +175,9 @@ def _around(stretch: Stretch, starts: list[int], life: Life | None, floor: int) 
     for start in starts:
         if (offset := stretch.span.offset + start) < reached:
             continue
+        bare = is_bare(stretch.span.line_at(start)[1])
         before = []
-        for place in take(stretch.backward(start), BEFORE):
+        for place in take(stretch.backward(start), BEFORE, bare=bare):
             if place.offset < reached:
                 break
             before.append(place)
@@ -184,6 +185,6 @@ def _around(stretch: Stretch, starts: list[int], life: Life | None, floor: int) 
         if life and first > max(floor, reached):
             excerpt.signs.extend(life.before(first, max(floor, reached)))
         excerpt.lines.extend(reversed(before))
-        excerpt.lines.extend(take(stretch.forward(start), AFTER, triggers))
+        excerpt.lines.extend(take(stretch.forward(start), AFTER, triggers, bare))
         reached = excerpt.lines[-1].end
     return excerpt

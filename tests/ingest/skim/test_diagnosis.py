@@ -118,3 +118,14 @@ def test_an_error_that_the_server_outlived_is_no_crash(tmp_path, skimming):
     skimming(True, block=32_768)
     assert verdict(path) == whole
     assert whole[0] == "error"
+
+
+def test_a_traceback_at_the_end_of_a_long_prompt_is_no_evidence(tmp_path, skimming):
+    words = "".join(f"line {n} of what the user wrote\n" for n in range(120))
+    pasted = (
+        'Traceback (most recent call last):\n  File "a.py", line 1, in f\nRuntimeError: CUDA out of memory.\n'
+    )
+    prompt = f"INFO 03-02 10:00:00 [logger.py:39] Received request c-1: prompt: 'Why?\n{words}{pasted}', params: n=1\n"
+    (tmp_path / "server.log").write_text(NOISE + prompt + NOISE)
+    skimming(True)
+    assert verdict(tmp_path / "server.log") == "none"
