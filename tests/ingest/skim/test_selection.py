@@ -4,7 +4,7 @@ import pytest
 
 from crashlens.ingest.skim import hits, scanner, selection
 
-ROUTINE = [f"step {index} took {index % 13} ms" for index in range(3000)]
+ROUTINE = [f"INFO step {index} took {index % 13} ms" for index in range(3000)]
 
 
 def log(*parts):
@@ -78,7 +78,7 @@ def test_a_flood_is_folded_but_ranks_and_news_are_kept(read, monkeypatch, flood)
 
 
 def test_codes_tell_lines_apart_and_request_ids_do_not(read):
-    usual = [f"request {index * 7919:032x} ended with exit code 1" for index in range(4000)]
+    usual = [f"INFO request {index * 7919:032x} ended with exit code 1" for index in range(4000)]
     found = read(log(usual, usual[0].replace("code 1", "code 9"), usual))
     assert any(text.endswith("code 9") for text in found.texts)
     assert len(found.lines) < 700
