@@ -1,26 +1,20 @@
 """Finds each block's lines that hold a trigger, on all cores, and groups the repeats among them."""
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import accumulate, compress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from crashlens.ingest.blocks import Block
 from crashlens.ingest.skim.context import Span, Stretch, continues
+from crashlens.ingest.skim.crew import Crew, Scan
 from crashlens.ingest.skim.prompts import Prompts
 from crashlens.ingest.skim.scanner import Scanner
 from crashlens.ingest.skim.shapes import Key, Shapes
 
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
-
 _FLOOD = 1500  # triggers in a block, past which it is cheaper to key every line than to be told of each
-_THREADS = 8  # One thread reads for them all, and cannot feed more.
 _KNOWN_KEYS = 50_000
-
-_Scan = Callable[[], list[int]]
 
 
 class Hits:
@@ -71,38 +65,35 @@ class Finder:
 
     def search(self, blocks: Iterable[Block]) -> Iterator[tuple[Stretch, Hits]]:
         """Each block with its hits. The result does not depend on the threads."""
-        threads = min(_THREADS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
-        pool: ThreadPoolExecutor | None = None
-        ahead: deque[tuple[Span, _Scan]] = deque()
+        crew = Crew()
+        ahead: deque[tuple[Span, Scan]] = deque()
         previous = None
         offset = 0
         try:
             for index, block in enumerate(blocks):
-                if index == 2 and threads > 1:
-                    from concurrent import futures
-
+                if index == 2:
                     # glibc gives freed blocks back to the system, to be faulted in anew, until it has
                     # seen a larger one freed.
                     bytes(24 * len(block.data))
-                    pool = futures.ThreadPoolExecutor(threads)
-                scan = partial(self._scanner.triggers, block.data, _FLOOD)
-                span = Span(*block, offset)
-                ahead.append((span, pool.submit(scan).result if pool and not self._flood else scan))
+                    crew.start()
+                work = partial(self._scanner.triggers, block.data, _FLOOD)
+                ahead.append((Span(*block, offset), Scan(work) if self._flood else crew.submit(work)))
                 offset += len(block.data)
-                if len(ahead) > 2 * threads:
-                    yield (found := self._next(previous, ahead))
+                if len(ahead) > crew.ahead:
+                    yield (found := self._next(previous, ahead, crew))
                     previous = found[0].span
             while ahead:
-                yield (found := self._next(previous, ahead))
+                yield (found := self._next(previous, ahead, crew))
                 previous = found[0].span
         finally:
-            if pool:
-                pool.shutdown(cancel_futures=True)
+            crew.stop()
 
-    def _next(self, previous: Span | None, ahead: deque[tuple[Span, _Scan]]) -> tuple[Stretch, Hits]:
+    def _next(
+        self, previous: Span | None, ahead: deque[tuple[Span, Scan]], crew: Crew
+    ) -> tuple[Stretch, Hits]:
         span, scan = ahead.popleft()
         stretch = Stretch(previous, span, ahead[0][0] if ahead else None)
-        if not self._flood and len(ends := scan()) < _FLOOD:
+        if not self._flood and len(ends := crew.finish(scan)) < _FLOOD:
             return stretch, self._sparse(span, ends)
         return stretch, self._dense(span)
 
