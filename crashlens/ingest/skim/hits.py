@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, compress
 from typing import NamedTuple
 
@@ -56,9 +56,15 @@ class _Meaning(NamedTuple):
     triggers: int
 
 
+@lru_cache(maxsize=1)
+def _shapes_for(scanner: Scanner) -> Shapes:
+    """The logs of one job's ranks have the same layouts, so they are studied once for all."""
+    return Shapes(Prompts(scanner).holds)
+
+
 class Finder:
     def __init__(self, scanner: Scanner) -> None:
-        self.shapes = Shapes(Prompts(scanner).holds)
+        self.shapes = _shapes_for(scanner)
         self._scanner = scanner
         self._flood = False
         self._meanings: dict[Key, _Meaning] = {}

@@ -26,7 +26,8 @@ def wrapped_lines(texts: list[str], tags: Tags) -> dict[int, str]:
         if count < 2:
             break
         full = [i for i, n in enumerate(lengths[:-1]) if n == width and not texts[i].endswith(_RULED)]
-        broken = [i for i in full if _continues(texts[i + 1], tags)]
+        # Two lines that start alike are two records, which spares most lines a look at their prefixes.
+        broken = [i for i in full if texts[i + 1][:6] != texts[i][:6] and _continues(texts[i + 1], tags)]
         certain = [i for i in broken if _is_certain(texts, i, tags)]
         if not certain or len(broken) * 2 < len(full) or len({texts[i][-20:] for i in broken}) < 2:
             continue
