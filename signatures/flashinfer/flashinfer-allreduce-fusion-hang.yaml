@@ -8,7 +8,7 @@ requires:
       kind: stack
       frame:
         - '_symmetric_memory/__init__\.py in rendezvous'
-        - 'in create_allreduce_fusion_workspace'
+        - 'in (?:create_allreduce_fusion_workspace|\w{0,40}workspace_for_all_reduce_fusion)|flashinfer_comm_fusion\.py in '
 mechanism: >-
   FlashInfer's all-reduce fusion is switched on automatically, and the ranks' exchange of its workspace
   never completes. It was seen at start-up with TP 8 on B200, with any model.

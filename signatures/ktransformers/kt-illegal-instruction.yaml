@@ -8,11 +8,6 @@ requires:
   - event:
       type: 'SIGILL'
   - fact: {name: engine, is: ktransformers}
-supports:
-  - event:
-      message: 'Fail to do XFEATURE_XTILEDATA'
-      any_process: true
-    says: the kernel refused AMX
 mechanism: >-
   KTransformers' instruction set is fixed when the binary is built, so a prebuilt wheel or image fails on a
   CPU without AMX or AVX-512. AMX also needs the kernel's permission.

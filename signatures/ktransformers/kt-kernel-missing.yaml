@@ -8,7 +8,7 @@ requires:
       kind: exception
       message:
         - 'kt_kernel is not installed'
-        - 'No module named ''(?:kt_kernel|kt_kernel_ext|cpuinfer_ext|KTransformersOps|sched_ext|vLLMMarlin)\b'
+        - 'No module named ''(?:kt_kernel|kt_kernel_ext|cpuinfer_ext|KTransformersOps|vLLMMarlin)\b'
 mechanism: >-
   The compiled part of KTransformers is a separate build. It is absent from this environment, or its import
   failed and the failure was swallowed.

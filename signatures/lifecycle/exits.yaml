@@ -52,6 +52,20 @@ signatures:
     examples:
       matches: ["Aborted (core dumped)"]
 
+  - id: exit-illegal-instruction
+    title: Died of an illegal CPU instruction
+    component: host
+    role: symptom
+    category: native-crash
+    outcome: crash
+    refines: [illegal-instruction, exit-native-signal]
+    requires:
+      - event: {kind: exit, type: SIGILL}
+    unless:
+      - event: {kind: signal, type: SIGILL, any_process: true}
+    examples:
+      matches: ["Illegal instruction (core dumped)"]
+
   - id: exit-terminated
     title: Stopped from outside by a signal
     component: host

@@ -143,3 +143,16 @@ signatures:
             - '(Deploying application|Exception in [Rr]eplica) .{0,120}(failed|will be stopped)'
     examples:
       matches: ["ray.exceptions.RayActorError: The actor died unexpectedly before finishing this task."]
+
+  - id: nvshmem-start-unwinds
+    title: NVSHMEM's callers repeat the failure of its transport
+    component: deepep
+    role: symptom
+    outcome: crash
+    requires:
+      - event:
+          message:
+            - 'Unable to initialize any transports|nvshmem detect topo failed'
+            - 'create DCT share err|ep_connect failed|connect EPS failed|nvshmem setup connections failed'
+    examples:
+      matches: ["/opt/nvshmem/src/host/init/init.cu:992: non-zero status: 7 nvshmem detect topo failed"]

@@ -60,6 +60,13 @@ signatures:
             - 'Failed to get kvcache from prefill instance'
             - 'Failed due to an unknown reason from another rank'
     next_steps: ["Add the prefill worker's log; look there for the same `bootstrap_room`."]
+    workarounds:
+      - action: If it comes with Mooncake under sustained load, use --disaggregation-transfer-backend nixl.
+        engines: [sglang]
+        set: {disaggregation_transfer_backend: nixl}
+        status: confirmed
+        cost: It cannot help if the prefill worker died of something else.
+        source: https://github.com/sgl-project/sglang/issues/23272
     examples:
       matches: ["[2026-03-02 10:00:00 TP0] Decode transfer failed for request rank=0 with exception KVTransferError(bootstrap_room=7): Failed to get kvcache from prefill instance, it might be dead"]
 
@@ -78,5 +85,12 @@ signatures:
             - 'Memory region not registered by any'
     unless:
       - event: {message: ['Failed to get kvcache from prefill instance', 'unknown reason from another rank']}
+    workarounds:
+      - action: If it comes with Mooncake under sustained load, use --disaggregation-transfer-backend nixl.
+        engines: [sglang]
+        set: {disaggregation_transfer_backend: nixl}
+        status: confirmed
+        cost: It cannot help if the other worker died of something else.
+        source: https://github.com/sgl-project/sglang/issues/23272
     examples:
       matches: ["[2026-03-02 10:00:00] Session 192.0.2.7:15659 failed."]

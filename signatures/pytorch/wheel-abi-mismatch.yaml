@@ -6,7 +6,7 @@ requires:
   - event:
       message:
         - '\.so[.\d]{0,12}: undefined symbol'
-        - 'lib(?:cudart|cublas|cublasLt|nvrtc|cudnn|cusparse|cusparseLt|cupti|nvJitLink|nvinfer|c10_cuda)\.so[.\d]{0,12}: cannot open shared object file'
+        - 'lib(?:cudart|cublas|cublasLt|nvrtc|cudnn|cusparse|cusparseLt|cupti|nvJitLink|nvinfer|nccl|nvshmem_host|cufile|c10_cuda)\.so[.\d]{0,12}: cannot open shared object file'
         - 'operator torchvision::nms does not exist'
 mechanism: >-
   The extension was linked against other libraries than those installed: wheels for different PyTorch

@@ -3,7 +3,7 @@ id: rocm-aiter-moe-fault
 title: AITER's fused MoE kernel runs out of bounds
 category: gpu-fault
 outcome: crash
-refines: rocm-memory-fault
+refines: rocm-aiter-on-fault
 requires:
   - event:
       message:
@@ -12,6 +12,7 @@ requires:
   - event:
       message:
         - 'Kernel Name: _ZN5aiter\d+fmoe_'
+        - '\[aiter\] .{0,200}(?:fmoe|module_moe)'
         - 'Using AITER \w+ MoE backend'
         - '\[fused_moe\] using \dstage'
       any_process: true
@@ -41,6 +42,9 @@ examples:
   matches:
     - |
       INFO 03-01 09:00:04 [fp8.py:259] Using AITER Fp8 MoE backend out of potential backends
+      Memory access fault by GPU node-4 (Agent handle: 0x55d0c1a2b3c0) on address 0x7f11a0000000. Reason: Unknown.
+    - |
+      [aiter] import [module_moe_asm] under /opt/aiter/jit/module_moe_asm.so
       Memory access fault by GPU node-4 (Agent handle: 0x55d0c1a2b3c0) on address 0x7f11a0000000. Reason: Unknown.
   misses:
     - |

@@ -4,7 +4,7 @@ title: Warming up the piecewise CUDA graphs failed
 requires:
   - event:
       kind: exception
-      frame: 'piecewise_cuda_graph_runner\.py in (?:warmup_compile|warmup_torch_compile|capture\w{0,20})\b'
+      frame: 'piecewise_cuda_graph_runner\.py in (?:warmup_compile|warmup_torch_compile|capture\w{0,20})\b| in init_piecewise_cuda_graphs\b'
 supports:
   - event:
       message:

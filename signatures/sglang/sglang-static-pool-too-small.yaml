@@ -7,6 +7,7 @@ requires:
       message:
         - 'Not enough memory\. Please try to increase --mem-fraction-static'
         - 'Loaded weights leave no GPU memory for the KV cache'
+        - 'is larger than the profiled value -\d'
 mechanism: >-
   The weights, with any draft model or DP copies, exceed the static share. The advice is the opposite of
   that for other memory errors, and sometimes no value works.
@@ -30,6 +31,9 @@ examples:
   matches:
     - |
       RuntimeError: Not enough memory. Please try to increase --mem-fraction-static.
+    - |
+      [2026-03-02 10:00:00 TP0] max_total_tokens=20000 is larger than the profiled value -3182. Use the profiled value instead.
+      [2026-03-02 10:00:01] Received sigquit from a child process. It usually means the child failed.
   misses:
     - |
       torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 896.00 MiB.

@@ -4,8 +4,7 @@ title: The MTP draft model's KV bookkeeping fails in warm-up
 category: code-defect
 requires:
   - event:
-      message: 'has no attribute ''_num_tables'''
-      frame: 'copy_batch_block_offsets'
+      message: 'CacheManager\w{0,8}'' object has no attribute ''_num_tables'''
 mechanism: >-
   With DeepSeek-V4 and MTP, the draft model's KV cache manager lacks state that warm-up needs. With
   attention DP, what is probably the same fault shows as an illegal address in graph replay.
@@ -40,6 +39,8 @@ examples:
       Traceback (most recent call last):
         File "/opt/venv/lib/python3.12/site-packages/tensorrt_llm/_torch/attention_backend/sparse/deepseek_v4/cache_manager.py", line 279, in copy_batch_block_offsets
       AttributeError: 'DeepseekV4CacheManager' object has no attribute '_num_tables'
+    - |
+      [07/30/2026-10:00:00] [TRT-LLM] [E] Failed to initialize executor on rank 0: 'DeepseekV4CacheManager' object has no attribute '_num_tables'
   misses:
     - |
       AttributeError: 'KVCacheManager' object has no attribute 'num_pools'

@@ -9,6 +9,10 @@ mechanism: >-
   Transformers 5 removed a tokenizer attribute that older engine releases read, and they do not cap its
   version.
 restart: fails
+versions:
+  - package: transformers
+    affected: '>=5'
+    source: https://github.com/vllm-project/vllm/pull/29686
 workarounds:
   - action: Install transformers 4.57.6.
     status: confirmed

@@ -9,13 +9,18 @@ mechanism: >-
   Several processes compile the same kernel into one folder, and one removes a temporary file that another
   expects. Triton 2.3 and network file systems are prone to it.
 restart: helps
+versions:
+  - package: triton
+    fixed: 3.2.0
+    source: https://github.com/vllm-project/vllm/pull/13791
 workarounds:
   - action: Point TRITON_CACHE_DIR at a local disk, with a folder for each server.
     status: untested
-  - action: On Triton 2.3, upgrade the engine to a release with a later Triton, which has the fix.
+  - action: Upgrade the engine to a release with Triton 3.2.0 or later, which has the fix.
     status: confirmed
-    source: https://github.com/IBM/vllm/pull/34
+    source: https://github.com/vllm-project/vllm/pull/13791
 sources:
+  - https://github.com/IBM/vllm/pull/34
   - https://github.com/vllm-project/vllm/issues/6180
   - https://github.com/sgl-project/sglang/issues/472
   - https://github.com/triton-lang/triton/issues/2688

@@ -5,7 +5,7 @@ category: gpu-runtime
 outcome: crash
 requires:
   - event:
-      message: 'Cuda error .{0,200}custom_all_reduce\.cuh:\d+ ''invalid argument'''
+      message: 'Cuda error .{0,200}custom_all_reduce(?:_hip)?\.cuh:\d+ ''invalid argument'''
 supports:
   - fact: {name: env.PYTORCH_CUDA_ALLOC_CONF, matches: 'expandable_segments:True'}
     says: expandable segments are on
@@ -33,10 +33,14 @@ workarounds:
     status: confirmed
     cost: Slower decoding.
     source: https://github.com/vllm-project/vllm/issues/5613
+sources:
+  - https://github.com/vllm-project/vllm/pull/55135
 examples:
   matches:
     - |
       Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 'invalid argument'
+    - |
+      Failed: Cuda error /app/vllm/csrc/custom_all_reduce_hip.cuh:455 'invalid argument'
   misses:
     - |
       Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:455 'an illegal memory access was encountered'

@@ -5,7 +5,7 @@ category: gpu-runtime
 requires:
   - event:
       message: 'CUDA driver error: (?:invalid device ordinal|invalid argument|the operation cannot be performed in the present state|system not yet initialized)'
-      frame: '_symmetric_memory/__init__\.py in rendezvous|_SymmetricMemory\.rendezvous'
+      frame: '_symmetric_memory/__init__\.py in rendezvous|_SymmetricMemory\.rendezvous|device_communicators/symm_mem\.py in __init__'
 mechanism: >-
   All-reduce through PyTorch's symmetric memory became vLLM's default, and some hosts cannot map their
   peers' memory that way.
@@ -29,6 +29,11 @@ examples:
         File "/opt/venv/lib/python3.12/site-packages/torch/distributed/_symmetric_memory/__init__.py", line 399, in rendezvous
           return _SymmetricMemory.rendezvous(tensor, group_name)
       RuntimeError: CUDA driver error: invalid device ordinal
+    - |
+      Traceback (most recent call last):
+        File "/opt/venv/lib/python3.12/site-packages/vllm/distributed/device_communicators/symm_mem.py", line 212, in __init__
+        ...
+      RuntimeError: CUDA driver error: invalid argument
   misses:
     - |
       Traceback (most recent call last):

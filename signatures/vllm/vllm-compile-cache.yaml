@@ -5,9 +5,6 @@ requires:
   - event:
       kind: exception
       message:
-        - 'failed to get the hash of the compiled graph'
-        - 'vLLM failed to compile the model'
-        - 'UnpicklingError'
         - '(?:too many|not enough) values to unpack'
         - 'Bytes object is corrupted, checksum does not match'
   - event:

@@ -7,10 +7,12 @@ refines: cuda-illegal-address
 requires:
   - event:
       message: 'illegal memory access was encountered'
-      frame: 'spec_decode/gemma4\.py in _greedy_sample'
+      frame: 'spec_decode/gemma4\.py in '
 supports:
   - fact: {name: tp_size, above: 1}
     says: TP {value}
+unless:
+  - fact: {name: tp_size, is: 1}
 mechanism: >-
   With TP above 1, the captured graph refers to a temporary weight tensor that is gone by replay time.
 restart: recurs
