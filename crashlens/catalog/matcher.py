@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crashlens.catalog.schema import Condition, EventTest, FactTest, Signature
 from crashlens.catalog.store import Catalog
-from crashlens.model.documents import Process
+from crashlens.model.documents import Line, Process
 from crashlens.model.events import Event, Frame
 from crashlens.model.facts import Fact
 
@@ -95,6 +95,20 @@ class Matcher:
             text = "\n".join(match.event.message[:_LONGEST_MESSAGE].split("\n")[:2])
         patterns = test.message if test and match.event.message else []
         return not patterns or any(self._catalog.search(one, text, text.lower()) for one in patterns)
+
+    def telling_line(self, match: Match) -> Line | None:
+        """The later line of a long message that the signature knows it by, where the first says less."""
+        test, event = match.signature.requires[0].event, match.event
+        if test is None or not test.message or not event.message:
+            return None
+
+        def tells(text: str) -> bool:
+            return any(
+                self._catalog.search(one, text[:_LONGEST_MESSAGE], text.lower()) for one in test.message
+            )
+
+        later = (line for line in event.lines if line.number > (event.line or 0))
+        return None if tells(event.text) else next((line for line in later if tells(line.text)), None)
 
     def telling_frame(self, match: Match) -> Frame | None:
         """The frame that the signature's first condition asks for."""

@@ -15,7 +15,7 @@ from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.symptoms import Aftermath
 from crashlens.diagnose.verdict import Verdict
 from crashlens.model.events import Frame, Kind
-from crashlens.model.report import Diagnosis, Note, Origin, Phase, Workaround
+from crashlens.model.report import Diagnosis, Evidence, Note, Origin, Phase, Workaround
 
 _PACKAGE_FOLDERS = ("site-packages/", "dist-packages/")
 _MOST_REPEATS = 2
@@ -54,6 +54,13 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
     )
     confidence, reasons = assess(verdict, blame, bool(after.symptoms), advice.past_fix)
     origin = _origin(verdict, blame, winner)
+    if (
+        verdict.match
+        and verdict.match.event is verdict.event
+        and (line := scene.matcher.telling_line(verdict.match))
+    ):
+        first = Evidence(file=verdict.event.file, line=line.number or None, text=quoting.quote(line.text))
+        origin.evidence = [first, *(one for one in origin.evidence if one != first)]
     again = {event.file: event for event in reversed(after.repeats) if event.file != verdict.event.file}
     origin.evidence += [quoting.evidence(event) for event in list(again.values())[::-1][:_MOST_REPEATS]]
 
@@ -68,13 +75,14 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
     cause = [*([quoting.note(mechanism.strip())] if mechanism else []), *advice.notes]
     if verdict.stall:
         cause = [*verdict.stall.notes, *cause]
+    stamp = verdict.event.stamp or (noticed.event.stamp if noticed else None)
     return Diagnosis(
         signature=winner.id if winner else None,
         title=winner.title if winner else None,
         category=verdict.category,
         summary=narrative.summary(scene, verdict, blame, phase),
         phase=phase,
-        time=verdict.event.stamp or (noticed.event.stamp if noticed else None),
+        time=stamp and narrative.short_time(stamp),
         confidence=confidence,
         reasons=reasons,
         origin=origin,

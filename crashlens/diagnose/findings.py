@@ -210,7 +210,10 @@ def _standing(event: Event, cause: Match | None, marker: Match | None) -> Standi
         return Standing.HINT if known else Standing.NONE
     if event.kind in _FATAL_KINDS:
         return Standing.CAUSE
-    loud = event.kind != Kind.MESSAGE and event.level not in _QUIET_LEVELS
+    # A person does not paste a known error's line, with no level to play it down, for nothing.
+    loud = event.level not in _QUIET_LEVELS and (
+        event.kind != Kind.MESSAGE or (event.written and not event.quoted)
+    )
     if event.kind == Kind.EXCEPTION:
         return Standing.CAUSE if loud else Standing.HINT
     if known:

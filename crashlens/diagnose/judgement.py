@@ -46,7 +46,8 @@ def _with_stall(scene: Scene, verdict: Verdict | None, stall: Stall) -> Verdict 
 
     hang = Verdict("hang", "hang", stall.event, stall=stall)
     noticed = verdict.finding if timed_out and verdict else None
-    if noticed and (stall.event.kind == Kind.COLLECTIVE or not (stall.frames or stall.kernel)):
+    singled_out = any(group.suspect for group in stall.groups) and bool(stall.frames or stall.kernel)
+    if noticed and (stall.event.kind == Kind.COLLECTIVE or not (singled_out or stall.kernel)):
         hang.event, hang.finding = noticed.event, noticed
     else:
         hang.detection = noticed

@@ -167,7 +167,8 @@ def before(scene: Scene, verdict: Verdict, blame: Blame) -> list[Note]:
 
 
 def short_time(stamp: str) -> str:
-    """To the second."""
+    """To the second. glog and c10 run month and day together."""
+    stamp = re.sub(r"^(\d\d?)(\d\d) ", lambda date: f"{date[1]:0>2}-{date[2]} ", stamp)
     return re.sub(r"(?<=:\d\d)[.,]\d+", "", stamp)
 
 

@@ -102,7 +102,7 @@ class Diagnosis(_Part):
     category: Category
     summary: str
     phase: Phase | None = None
-    time: str | None = Field(default=None, description="When it failed, as the log prints it.")
+    time: str | None = Field(default=None, description="When it failed, by the log's clock, to the second.")
     confidence: Confidence
     reasons: list[Note] = Field(default=[], description="What the confidence rests on.")
     origin: Origin

@@ -117,9 +117,8 @@ def who(origin: Origin) -> str:
 
 
 def times(diagnosis: Diagnosis) -> tuple[str | None, str | None]:
-    """The origin's and the detection's, to the second. A hang's time is when it was noticed."""
-    time = diagnosis.time and re.sub(r"(?<=:\d\d)[.,]\d+", "", diagnosis.time)
-    time = time and re.sub(r"^(\d\d)(\d\d) ", r"\1-\2 ", time)  # glog's month and day
+    """The origin's and the detection's. A hang's time is when it was noticed."""
+    time = diagnosis.time
     noticed = not diagnosis.origin.observed or (diagnosis.category == "hang" and diagnosis.detected_at)
     return (None, time) if noticed else (time, None)
 

@@ -220,7 +220,7 @@ signatures:
             - '(?i)Unknown part type|is not a multimodal model|At most \d+ \w+\(s\) may be provided|roles must alternate|System role not supported|only named tools|tool choice requires|features not supported by xgrammar|prompt cannot be empty'
             - '(?i)\b(max_tokens|max_new_tokens|temperature|top_p|top_k|best_of|logprobs|\w+_penalty) must be|out of vocabulary|cannot identify image file|Invalid .{0,12}(image|audio|video)_url|Unable to infer channel'
             - 'jinja2\.exceptions\.TemplateError|The model `.{0,200}` does not exist'
-            - '(?i)Extra inputs are not permitted|json schema.{0,60}(unsupported|not supported|invalid)|Invalid (grammar|json.schema|regex|request)|Failed to (parse|convert) (the )?(grammar|json.schema)|only (use )?one kind of guided|does not support (the )?(Embeddings|Chat Completions|Completions|Score|Rerank|Transcriptions) API|Model does not support \w+ API|Multiple .{0,30}(is|are) (currently )?not supported|UnidentifiedImageError|binascii\.Error|Either (text|prompt)|Cannot request more than|mistral_common\.exceptions\.Invalid|must be larger than factor|allowed-local-media-path|Got lora_request'
+            - '(?i)Extra inputs are not permitted|json schema.{0,60}(unsupported|not supported|invalid)|Invalid (grammar|json.schema|regex|request)|Failed to (parse|convert) (the )?(grammar|json.schema)|only (use )?one kind of guided|does not support (the )?(Embeddings|Chat Completions|Completions|Score|Rerank|Transcriptions) API|Model does not support \w+ API|Multiple .{0,30}(is|are) (currently )?not supported|UnidentifiedImageError|binascii\.Error|Either (text|prompt)|Cannot request more than|mistral_common\.exceptions\.Invalid|must be larger than factor|allowed-local-media-path|Got lora_request|Unknown modality'
     examples: {matches: ["ValueError: top_p must be in (0, 1], got 3.0."]}
 
   - id: any-version-skew
@@ -281,6 +281,7 @@ signatures:
             - "(?i)Can't load (the )?(tokenizer|config|model|image processor|feature)|(Failed|Unable) to load (the )?(tokenizer|model|weights|vocab)|Tokenizer class \\S+ does not exist|did not match any variant of untagged enum|Error\\(s\\) in loading state_dict"
             - '(?i)no module or parameter named|weights (were|are) not initialized|Cannot find (any model weights|the config file)|Attempted to load weight|rope_scaling|Invalid repository ID|No such file.{0,200}\.(bin|pt|pth)\b'
             - "KeyError: '[\\w.]+\\.(weight|bias|qweight|qzeros|scales|g_idx|\\w*_scale\\w*|w\\d+_\\w+)[\\w.]*'"
+            - "KeyError: '\\w+(ForCausalLM|ForConditionalGeneration|Model)'|Unable to find matching target for"
             - "'\\w+Config' object has no attribute"
             - '(?i)chat.template.{0,60}(is not set|not defined|no longer allowed)'
             - '(?i)Incorrect path_or_model_id|is not a local folder|No compressed-tensors compatible scheme|only per-tensor scales|Unexpected weight|size mismatch for|Weights only load failed|instantiate the backend tokenizer|Architecture \S+ (is )?not supported|(error|failed) (while )?loading (the )?model|failed to read magic|invalid magic|unsupported LoRA weight|No adapter found'
@@ -335,7 +336,7 @@ signatures:
       - event:
           message:
             - '(?i)quantization.config|quantize_config|\bcheckpoint\b|safetensors|\bGGUF|sentencepiece|tiktoken|generation_config|adapter_config|max_position_embeddings|RoPE scaling'
-            - '(?i)(No such file|unable to open file|does not exist|not found).{0,200}(model|\.bin\b|\.json\b)|(model|weight|tokenizer)\w* (path|file|dir\w*|folder).{0,120}(not exist|not found)|Model \w+ does not support'
+            - '(?i)(No such file|unable to open file|does not exist|not found).{0,200}(model|\.bin\b|\.json\b)|(model|weight|tokenizer)\w* (path|file|dir\w*|folder).{0,120}(not exist|not found)|Model \w+ does not support|Tokenizer\w* has no attribute'
     unless:
       - event: {type: '(AttributeError|TypeError|IndexError)$', message: 'object '}
     examples: {matches: ["ValueError: Unknown RoPE scaling type spiral"]}
@@ -504,3 +505,11 @@ signatures:
     requires:
       - event: {kind: exception}
     examples: {matches: ["IndexError: list index out of range"]}
+
+  - id: any-exception-quoted
+    title: An exception in the program's own logic
+    fallback: true
+    category: code-defect
+    requires:
+      - event: {kind: error, message: '\b(Value|Type|Key|Index|Attribute|Runtime|Assertion)Error: \S'}
+    examples: {matches: ["Error: the stream ended: ValueError: features and tokens do not match"]}

@@ -13,6 +13,7 @@ signatures:
             - 'Shard \d+ (crashed|failed to start)|ShardCannotStart|ShardFailed|WebserverFailed|Shard complete standard error output'
             - 'error: creating server: Internal - failed to load all models'
             - "Stub process '.{0,80}' is not healthy"
+            - '(runner|worker|backend) (process )?has (unexpectedly stopped|terminated)'
             - 'Error: Engine ?Dead|LauncherError'
     examples:
       matches: ["main: exiting due to model loading error", "2026-03-02T10:00:00.000000Z ERROR text_generation_launcher: Shard 0 failed to start"]

@@ -42,6 +42,7 @@ signatures:
             - 'RayWorkerProc rank=.{0,40} died'
             - 'Error executing method .{0,80}This might cause deadlock'
             - 'ChildProcessError: worker died'
+            - 'Process \S+ \(PID: \d+\) died with exit code'
             - '^RuntimeError: cancelled$'
     examples:
       matches: ["ERROR 03-02 10:00:00 [multiproc_executor.py:140] Worker proc VllmWorker-1 died unexpectedly, shutting down executor."]

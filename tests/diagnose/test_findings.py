@@ -71,3 +71,13 @@ def test_an_unknown_error_that_was_answered_with_400_is_the_requests_own():
     )
     report = diagnose(log)
     assert (report.outcome, report.diagnosis.category) == ("error", "request")
+
+
+def test_the_line_of_a_long_message_that_tells_the_failure_is_quoted_first():
+    log = (
+        "torch.distributed.DistBackendError: NCCL error in: NCCLUtils.cpp:77, unhandled system error (run with NCCL_DEBUG=INFO for details)\n"
+        "Last error:\nError while creating shared memory segment /dev/shm/nccl-aB3 (size 9637888)\n"
+    )
+    first, second = diagnose(log).diagnosis.origin.evidence[:2]
+    assert (first.line, second.line) == (3, 1)
+    assert "/dev/shm" in first.text

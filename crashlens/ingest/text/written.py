@@ -20,7 +20,7 @@ _OUTPUT = re.compile(
     r"|Fatal Python error"
     r"|terminate called|what\(\):|Segmentation fault(?: \(|$)|Killed$"
     r"|段错误|已杀死|非法指令|总线错误|已放弃|已中止|Aborted(?: \(|$)"
-    r"|(?:Bus error|Illegal instruction) \("
+    r"|(?:Bus error|Illegal instruction)(?: \(|$)|Value error, "
     r"|\S{1,300}:\d+: |\S{1,200}: line \d+:|\*\*\* |!!!!!!! |Memory access fault by|CMake Error|curl: \("
     r"|ninja: "
     r"""|\{\s*["'](?:object|error|detail|timestamp|level|time|ts)["']|< HTTP/"""

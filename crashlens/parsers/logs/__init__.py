@@ -6,6 +6,7 @@ from crashlens.model.documents import Window
 from crashlens.model.events import Event, Kind
 from crashlens.parsers.logs import (
     aborts,
+    captions,
     errors,
     exits,
     faulthandler,
@@ -45,6 +46,8 @@ def parse(window: Window, taken: set[int], wanted: Callable[[str], bool]) -> Ite
             prose.read(page, index)
         elif line.nature == "output" and not life.read(page, index):
             _read_output(page, index)
+    if window.written:
+        captions.read_all(page)
     fragments.drop_redundant(page)
     exits.complete(page)
     identity.read_all(page)

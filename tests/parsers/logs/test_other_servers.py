@@ -54,3 +54,14 @@ def test_another_ranks_frame_above_a_heading_does_not_turn_the_log_round():
         '[rank0]:   File "/opt/a.py", line 7, in step\n[rank0]: KeyError: 7\n'
     )
     assert [frame.function for frame in diagnose(log).diagnosis.origin.frames] == ["step"]
+
+
+def test_a_short_paste_that_a_person_calls_the_error_is_one():
+    paste = "```\nthe page table has no room for this shard\n```\n"
+    assert "page table" in origin_text(
+        diagnose(f"### Bug\n\nIt stops with the following error:\n\n{paste}", name="issue.md")
+    )
+    assert (
+        diagnose(f"### Question\n\nWhat does this line of the docs mean?\n\n{paste}", name="issue.md").outcome
+        == "none"
+    )
