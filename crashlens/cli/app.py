@@ -53,6 +53,9 @@ def _complain(message: str) -> None:
 
 def main() -> None:
     gc.set_threshold(50_000, 20)  # A run makes many small objects and few cycles.
+    if sys.argv[1:2] == ["analyze"]:
+        # Pydantic would read every installed package's metadata. `run` must leave the environment as it is.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         _build(sys.argv[1:])(prog_name="crashlens")
     except InputError as error:
@@ -73,3 +76,5 @@ def main() -> None:
             "This is a fault of crashlens. Please report it, with the output of a run with CRASHLENS_DEBUG=1."
         )
         sys.exit(_OWN_FAULT)
+    finally:
+        gc.freeze()  # The collections at exit would take a tenth of a small run.
