@@ -1,10 +1,11 @@
 """Measures crashlens beside grep and ripgrep: `python tests/bench/run.py --data FOLDER`.
 
-Each figure is the best of several whole processes, run in turn with the baselines on a warm page cache.
+Each figure is the median of several whole processes, run in turn with the baselines on a warm page cache.
 The inputs (3 GB in all) are generated once and kept in FOLDER. Exits with 1 if a target is missed.
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -49,9 +50,9 @@ class Bench:
     def __init__(self, data, rounds):
         self.data, self.rounds, self.missed = data, rounds, 0
 
-    def best(self, *commands):
+    def median(self, *commands):
         rounds = [[once(command) for command in commands] for _ in range(self.rounds)]
-        return [min(runs) for runs in zip(*rounds, strict=True)]
+        return [sorted(runs)[len(runs) // 2] for runs in zip(*rounds, strict=True)]
 
     def made(self, name, write, *arguments):
         path = self.data / name
@@ -80,7 +81,7 @@ class Bench:
 
     def plain(self):
         log, small = self.server_logs()
-        ours, tenth, grep, rg = self.best(
+        ours, tenth, grep, rg = self.median(
             analyze(log), analyze(small), ["grep", "-ciE", PATTERN, log], ["rg", "-ci", PATTERN, log]
         )
         print(f"2 GB server log: {ours}")
@@ -92,7 +93,7 @@ class Bench:
 
     def gzip(self):
         log, small = (self.made(f"{plain.name}.gz", compress, plain) for plain in self.server_logs())
-        ours, tenth, rg = self.best(analyze(log), analyze(small), ["rg", "-z", "-ci", PATTERN, log])
+        ours, tenth, rg = self.median(analyze(log), analyze(small), ["rg", "-z", "-ci", PATTERN, log])
         print(f"the same, gzipped: {ours}")
         self.finds_origin(ours)
         self.check(f"faster than rg -z: {rg.seconds:.2f} s", ours.seconds < rg.seconds)
@@ -100,7 +101,7 @@ class Bench:
 
     def flood(self):
         log, small = (self.made(f"flood-{size}.log", logs.write_flood, size * MB) for size in (500, 50))
-        ours, tenth, rg = self.best(analyze(log), analyze(small), ["rg", "-ci", PATTERN, log])
+        ours, tenth, rg = self.median(analyze(log), analyze(small), ["rg", "-ci", PATTERN, log])
         print(f"500 MB flood: {ours}")
         self.finds_origin(ours)
         self.check(f"at most 20 times rg: {rg.seconds:.2f} s", ours.seconds <= 20 * rg.seconds)
@@ -109,7 +110,7 @@ class Bench:
 
     def ranks(self):
         folders = [self.made(f"ranks-{ranks}", logs.write_ranks, ranks) for ranks in (1024, 102)]
-        ours, tenth = self.best(*map(analyze, folders))
+        ours, tenth = self.median(*map(analyze, folders))
         print(f"1,024 ranks: {ours}")
         rank = json.loads(ours.output)["diagnosis"]["origin"]["rank"]
         self.check("names the rank", rank == logs.late_rank(1024))
@@ -125,13 +126,13 @@ class Bench:
             with tempfile.TemporaryDirectory() as cache:
                 cold = ["env", f"XDG_CACHE_HOME={cache}"]
                 first = once(cold + analyze(log, *options))
-                ours, tenth = self.best(cold + analyze(log, *options), cold + analyze(small, *options))
+                ours, tenth = self.median(cold + analyze(log, *options), cold + analyze(small, *options))
             print(f"{name}: {ours}")
             self.finds_origin(ours)
             self.check("under 0.5 s", ours.seconds < 0.5)
             self.check(f"under 2 s the first time: {first.seconds:.2f} s", first.seconds < 2)
             self.scales(ours, tenth, flat=False)
-        (usage,) = self.best([*CRASHLENS, "--help"])
+        (usage,) = self.median([*CRASHLENS, "--help"])
         print(f"--help: {usage}")
         self.check("under 0.25 s", usage.seconds < 0.25)
 
@@ -149,10 +150,12 @@ def main():
     rows = ["plain", "gzip", "flood", "ranks", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder for the generated inputs")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="+", choices=rows, default=rows)
     options = parser.parse_args()
     options.data.mkdir(parents=True, exist_ok=True)
+    # pip compiles what it installs; an editable checkout may never have been.
+    compileall.compile_dir(Path(__file__).parents[2] / "crashlens", quiet=1)
     bench = Bench(options.data, options.rounds)
     for row in options.only:
         getattr(bench, row)()
