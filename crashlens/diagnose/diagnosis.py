@@ -43,8 +43,10 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
     signatures = signatures_of(scene, verdict)
     winner = signatures[0] if signatures else None
     phase = phase_of(scene, verdict)
+    # A symptom may have a workaround even where its origin is in another server's log.
+    marker = verdict.finding.marker if verdict.finding and verdict.category == "unknown" else None
     advice = advise(
-        signatures,
+        signatures or ([marker.signature] if marker else []),
         scene.facts,
         category=verdict.category,
         phase=phase,

@@ -87,5 +87,5 @@ def test_a_hangs_time_is_when_it_was_noticed(samples):
 
 
 def test_a_glog_time_reads_as_a_date():
-    diagnosis = diagnose(traceback(OOM)).diagnosis.model_copy(update={"time": "1225 07:51:46.658000"})
-    assert phrases.times(diagnosis) == ("12-25 07:51:46", None)
+    diagnosis = diagnose(f"[E611 07:51:46.658000 alloc.cpp:7] {OOM}\n").diagnosis
+    assert phrases.times(diagnosis) == ("06-11 07:51:46", None)
