@@ -26,9 +26,6 @@ class Format(StrEnum):
     HTML = "html"
 
 
-_BY_ENDING = {".json": Format.JSON, ".md": Format.MARKDOWN, ".html": Format.HTML, ".htm": Format.HTML}
-
-
 def register(app: typer.Typer) -> None:
     app.command()(analyze)
 
@@ -84,8 +81,9 @@ def analyze(
 ) -> None:
     """Diagnose one incident from its logs and dumps."""
     from crashlens.catalog.loader import load_catalog
+    from crashlens.cli.output import format_by_ending
 
-    form = form or _BY_ENDING.get(os.path.splitext(output or "")[1].lower(), Format.TEXT)
+    form = form or format_by_ending(output, Format) or Format.TEXT
     _check_outputs(output, bundle, [*paths, *filter(None, [baseline]), *(signatures or [])])
     if post is not None:
         from crashlens.cli import posting

@@ -8,7 +8,8 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from enum import StrEnum
+from typing import IO, TypeVar
 
 from crashlens.model.errors import InputError
 
@@ -53,6 +54,16 @@ def open_binary_output(path: StrPath) -> Iterator[IO[bytes]]:
         if opened and error.errno not in _WRITE_ERRORS:
             raise
         raise _failure(name, error) from error
+
+
+_Format = TypeVar("_Format", bound=StrEnum)
+
+
+def format_by_ending(path: str | None, formats: type[_Format]) -> _Format | None:
+    """The format that an output file's name asks for, if the command has it."""
+    ending = os.path.splitext(path or "")[1].lower().removeprefix(".")
+    name = {"md": "markdown", "htm": "html"}.get(ending, ending)
+    return next((form for form in formats if form.value == name), None)
 
 
 def _failure(name: str, error: OSError) -> BaseException:

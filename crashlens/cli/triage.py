@@ -32,8 +32,14 @@ def triage(
         ),
     ],
     form: Annotated[
-        Format, typer.Option("--format", help="jsonl and csv give a line for each case; the rest, a summary.")
-    ] = Format.TEXT,
+        Format | None,
+        typer.Option(
+            "--format",
+            help="jsonl and csv give a line for each case; the rest, a summary. Default: by the ending of"
+            " --output, or else text.",
+            show_default=False,
+        ),
+    ] = None,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result there.")
     ] = None,
@@ -68,13 +74,14 @@ def triage(
     ] = None,
 ) -> None:
     """Diagnose many cases: count failures, find duplicates, and draft requests for what is missing."""
-    from crashlens.cli.output import check_output, open_output
+    from crashlens.cli.output import check_output, format_by_ending, open_output
     from crashlens.triage import fleet, pool
     from crashlens.triage.output import Collector, require_readable
     from crashlens.triage.progress import Bar
     from crashlens.triage.sources import Sources
     from crashlens.triage.work import Settings
 
+    form = form or format_by_ending(output, Format) or Format.TEXT
     if redact is None:
         redact = form in (Format.MARKDOWN, Format.HTML, Format.CSV)
     settings = Settings(tuple(signatures or ()), redact, form is Format.JSONL, timeout)

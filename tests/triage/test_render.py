@@ -96,3 +96,8 @@ def test_a_terminal_gets_a_progress_bar(cli, export):
     assert b"Triaging" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
+
+
+def test_the_outputs_ending_picks_the_format(cli, export, tmp_path):
+    assert cli("triage", export, "--output", tmp_path / "summary.html").returncode == 0
+    assert (tmp_path / "summary.html").read_text().lower().startswith("<!doctype html>")
