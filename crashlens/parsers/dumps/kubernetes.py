@@ -39,6 +39,24 @@ def event_type(reason: str, message: str) -> str | None:
     return reason if reason in VERDICTS else None
 
 
+def container_ended(
+    file: str, line: Line, pod: Process, container: str, reason: str, code: int | None, finished: str
+) -> Event:
+    """The same event for the text and the JSON form, so that one signature matches both."""
+    time, stamp = time_of(finished)
+    return event_at(
+        Kind.SCHEDULER,
+        file,
+        line,
+        type=reason,
+        message=f"Container {container} terminated: {reason}, exit code {code}",
+        process=pod,
+        time=time,
+        stamp=stamp,
+        data={"code": code, "container": container},
+    )
+
+
 def parse(window: Window, taken: set[int]) -> Iterator[Event]:
     lines = window.lines
     index = 0
@@ -120,18 +138,9 @@ def _ending(file: str, pod: str, container: str, fields: dict[str, Line]) -> Eve
     if reason not in VERDICTS + NOT_STARTED and not (reason == "Error" and code):
         return None
     shown = {"Error": "Exit Code", **dict.fromkeys(NOT_STARTED, "Message")}.get(reason, "Reason")
-    time, stamp = time_of(fields["Finished"].text) if "Finished" in fields else (None, None)
-    return event_at(
-        Kind.SCHEDULER,
-        file,
-        fields.get(shown, fields["Reason"]),
-        type=reason,
-        message=f"Container {container} terminated: {reason}, exit code {code}",
-        process=Process(host=pod),
-        time=time,
-        stamp=stamp,
-        data={"code": code, "container": container},
-    )
+    line = fields.get(shown, fields["Reason"])
+    finished = fields["Finished"].text if "Finished" in fields else ""
+    return container_ended(file, line, Process(host=pod), container, reason, code, finished)
 
 
 def _lone_line(file: str, line: Line, pod: str | None) -> Event | None:

@@ -7,7 +7,7 @@ from crashlens.model.documents import Blob, Line, Process
 from crashlens.model.events import Event, Kind
 from crashlens.parsers.dumps.clock import time_of
 from crashlens.parsers.dumps.fields import integer, mapping, mappings, string
-from crashlens.parsers.dumps.kubernetes import NOT_STARTED, VERDICTS, event_type, pod_verdict
+from crashlens.parsers.dumps.kubernetes import NOT_STARTED, VERDICTS, container_ended, event_type, pod_verdict
 from crashlens.parsers.dumps.places import JsonLines, event_at
 
 
@@ -57,18 +57,8 @@ def _pod(blob: Blob, pod: dict[str, Any], places: JsonLines) -> Iterator[Event]:
                 line = places.line('"exitCode"', f'"exitCode": {code}')
             else:
                 continue
-            time, stamp = time_of(string(ended.get("finishedAt")))
-            yield event_at(
-                Kind.SCHEDULER,
-                blob.file,
-                line,
-                type=reason,
-                message=f"Container {name} terminated: {reason}, exit code {code}",
-                process=process,
-                time=time,
-                stamp=stamp,
-                data={"code": code, "container": name},
-            )
+            finished = string(ended.get("finishedAt"))
+            yield container_ended(blob.file, line, process, name, reason, code, finished)
     if verdict := pod_verdict(string(status.get("reason")), string(status.get("message"))):
         yield _stopped(blob, verdict, _message(status, places), process)
 

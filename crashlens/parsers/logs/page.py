@@ -122,14 +122,11 @@ class Page:
     def add(self, event: Event, indexes: Iterable[int]) -> Event:
         """Keep an event, and mark the lines that it was read from."""
         self.events[event] = None
-        self.claim(event, indexes)
-        return event
-
-    def claim(self, event: Event, indexes: Iterable[int]) -> None:
         ordered = sorted(set(indexes))
         self.used.update(ordered)
         self.owners.update(dict.fromkeys(ordered, event))
         event.lines = self.pick(ordered)
+        return event
 
     def pick(self, indexes: Iterable[int]) -> list[Line]:
         return [self.lines[index] for index in indexes]
