@@ -10,7 +10,7 @@ from pygdbmi.gdbmiparser import parse_response
 
 from crashlens.capture import remedies
 from crashlens.capture.elf import HostCore, describe_host_core, is_cuda_core
-from crashlens.capture.tools import debugger_command, find_tool, run_tool
+from crashlens.capture.tools import DEBUGGER_OPTIONS, find_tool, run_tool
 from crashlens.model.documents import Blob, Document, FileRead, Line, Skip, Window
 
 LIMIT_SECONDS = 120.0
@@ -126,7 +126,7 @@ def _debug(call: list[str], target: str, commands: tuple[str, ...], folder: str)
         for token, command in enumerate([f"target {target} {_CORE}", *commands], 1)
     ]
     result = run_tool(
-        [*debugger_command(debugger), "-iex", "set may-call-functions off", "--interpreter=mi3", *arguments],
+        [debugger, *DEBUGGER_OPTIONS, "-iex", "set may-call-functions off", "--interpreter=mi3", *arguments],
         LIMIT_SECONDS,
         feed="\n".join([*script, "-gdb-exit", ""]).encode(),
         cwd=folder,  # A debugger that crashes on a damaged core leaves its own core here.

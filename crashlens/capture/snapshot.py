@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from crashlens.capture import remedies
 from crashlens.capture.folder import Folder, Step, now
 from crashlens.capture.processes import Member, read_trees, uses_cuda
-from crashlens.capture.tools import Result, debugger_command, find_tool, run_tool
+from crashlens.capture.tools import DEBUGGER_OPTIONS, Result, find_tool, run_tool
 
 _PARALLEL = 16
 _TOOL_SECONDS, _ATTACH_SECONDS = 20.0, 120.0
@@ -141,7 +141,7 @@ class _Snapshot:
 
     def _kernels(self, member: Member) -> None:
         commands = [word for command in _GPU_COMMANDS for word in ("-ex", command)]
-        arguments = [*debugger_command("")[1:], "-batch", "-p", str(member.pid), *commands]
+        arguments = [*DEBUGGER_OPTIONS, "-batch", "-p", str(member.pid), *commands]
         self._step("cuda-gdb", member, arguments, check=_attached)
 
     def _step(

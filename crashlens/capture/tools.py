@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Literal
@@ -30,6 +30,8 @@ _DEBUGGER_SETTINGS = (
     "print entry-values no",
     "width 0",
 )
+# The first arguments of every gdb and cuda-gdb command line.
+DEBUGGER_OPTIONS = ("-nx", "-q", *(word for each in _DEBUGGER_SETTINGS for word in ("-iex", f"set {each}")))
 
 
 @dataclass(slots=True, frozen=True)
@@ -51,11 +53,6 @@ def find_tool(name: str) -> str | None:
     return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
 
 
-def debugger_command(debugger: str) -> list[str]:
-    """The start of every gdb and cuda-gdb command line."""
-    return [debugger, "-nx", "-q", *(word for each in _DEBUGGER_SETTINGS for word in ("-iex", f"set {each}"))]
-
-
 def run_tool(
     command: Sequence[str],
     limit: float,
@@ -65,7 +62,6 @@ def run_tool(
     feed: bytes = b"",
     merge: bool = False,
     cwd: str | None = None,
-    env: Mapping[str, str] | None = None,
 ) -> Result:
     """Run a program to its end. Past `limit` seconds it gets SIGTERM, and `grace` seconds later SIGKILL.
 
@@ -84,7 +80,7 @@ def run_tool(
                 stdout=output,
                 stderr=output if merge else errors,
                 cwd=cwd,
-                env={**(os.environ if env is None else env), "DEBUGINFOD_URLS": ""},
+                env={**os.environ, "DEBUGINFOD_URLS": ""},
                 start_new_session=True,
             )
             try:

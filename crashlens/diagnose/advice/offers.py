@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from crashlens.catalog.schema import Remedy, Scaled, Signature
 from crashlens.diagnose.environment import ENGINE_NAMES
@@ -153,7 +154,7 @@ def _base(name: str, facts: FactIndex) -> int | float | None:
         and not facts.get(name)
     ):
         return 1
-    return value if _is_number(value) and isinstance(value, int | float) and value > 0 else None
+    return value if _is_number(value) and value > 0 else None
 
 
 def _as_given(fact: Fact, facts: FactIndex) -> Value:
@@ -169,7 +170,7 @@ def _as_given(fact: Fact, facts: FactIndex) -> Value:
     )
 
 
-def _is_number(value: Value) -> bool:
+def _is_number(value: Value) -> TypeGuard[int | float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
@@ -215,8 +216,6 @@ def _covers(fact: Fact, want: Value, action: str, facts: FactIndex) -> bool:
         return True
     if wanted := options_in(want):
         return wanted.items() <= options_in(have).items()
-    if not (isinstance(have, int | float) and isinstance(want, int | float)):
-        return False
     if not (_is_number(have) and _is_number(want)) or have <= 0:  # -1 and 0 mean "no limit"
         return False
     if _RAISES.search(action) or "timeout" in fact.name.lower():

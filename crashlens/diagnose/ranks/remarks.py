@@ -12,8 +12,8 @@ from crashlens.model.events import Event, Kind
 from crashlens.model.report import Evidence, Note
 
 
-def note_at(text: str, place: Evidence | None) -> Note:
-    return Note(text=text, file=place.file, line=place.line) if place else Note(text=text)
+def note_at(text: str, place: Evidence) -> Note:
+    return Note(text=text, file=place.file, line=place.line)
 
 
 def on_the_suspect(suspect: Member, others: list[Member]) -> Iterator[Note]:
