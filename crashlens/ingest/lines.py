@@ -9,10 +9,8 @@ from crashlens.ingest.encoding import decode
 from crashlens.ingest.partials import join_partials
 from crashlens.ingest.stream import Stream
 from crashlens.ingest.text import is_written, make_window, process_from_name
-from crashlens.ingest.wrappers import form_of, unwrap
+from crashlens.ingest.wrappers import Row, form_of, unwrap
 from crashlens.model.documents import Document, FileRead, Skip, Triggers
-
-Row = tuple[int, str, int]  # a line's number, its text, and how many lines it stands for
 
 _SHORT_LINE = 24  # A shorter line costs as much to parse as one of this length.
 

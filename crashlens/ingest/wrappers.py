@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from crashlens.ingest.structured import parse_object, read_entry
 from crashlens.model.documents import NOBODY, Process, Record
 
+Row = tuple[int, str, int]  # a line's number, its text, and how many lines it stands for
+
 CRI = r"(\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-]\d\d:\d\d)) (stdout|stderr) ([FP])(?: |\r?$)"
 # Stands for a line whose content was moved to an earlier one, so that the later lines keep their numbers.
 MOVED = "\0"
@@ -26,8 +28,8 @@ def form_of(head: bytes) -> str:
     return "text"
 
 
-def unwrap(lines: Iterable[tuple[int, str, int]]) -> list[Record]:
-    """Each line comes with its number and its count. Wrapped and plain lines may stand in one file."""
+def unwrap(lines: Iterable[Row]) -> list[Record]:
+    """Wrapped and plain lines may stand in one file."""
     records: list[Record] = []
     for number, line, repeats in lines:
         line = line.rstrip("\r")

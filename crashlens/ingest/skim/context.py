@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from crashlens.ingest.blocks import count_lines
+from crashlens.ingest.text.requests import LONGEST_PROMPT
 
 BEFORE = 8  # records before a trigger's own
 AFTER = 12  # and after it
 _LONGEST = 3000  # lines of one record
-_LONGEST_PROMPT = 400
 # A logger's level or time. A container's time has a fraction, and is on every line.
 _LOGGED = re.compile(rb"\b(?:DEBUG|INFO|WARN|WARNING|ERROR)\b|\d\d:\d\d:\d\d[,\] ]")
 
@@ -105,7 +105,7 @@ def take(
         if place.offset in triggers:
             left, length = records, 0
         was_inside, inside = inside, continues(place.text)
-        bare = bare and length < _LONGEST_PROMPT and is_bare(place.text)
+        bare = bare and length < LONGEST_PROMPT and is_bare(place.text)
         left -= not (inside or bare)
         length += 1
         # Next to a stack stands its header or its exception. But stacks may follow one another for ever.

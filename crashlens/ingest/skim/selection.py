@@ -15,9 +15,8 @@ from crashlens.ingest.skim.hits import Finder, Hits
 from crashlens.ingest.skim.life import Life
 from crashlens.ingest.skim.scanner import scanner_for
 from crashlens.ingest.skim.shapes import Key, family
+from crashlens.ingest.wrappers import Row
 from crashlens.model.documents import Triggers
-
-Row = tuple[int, str, int]  # a line's number, its text, and how many lines it stands for
 
 _HEAD = 24  # records at the start of a file
 _LONG_HEAD = 500  # of a file of several blocks, where every rank introduces itself

@@ -4,6 +4,8 @@ import re
 
 from crashlens.model.documents import Line
 
+LONGEST_PROMPT = 400  # lines
+
 _CONTENT = re.compile(
     r"""(?<![\w-])(?:(?:[Pp]rompts?|[Gg]enerated[ _]text|(?:input|output|prompt)_text|text|content"""
     r"""|[Oo]utputs?)"""
@@ -18,7 +20,6 @@ _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _UNQUOTED = re.compile(r"""(?:^|[:,] |(?:[Uu]ser|[Ii]nput|[Rr]eceived) )[Pp]rompt:(?: (?!["'\[]|None)|$)""")
 _NATIVE_DEATH = re.compile(r"Fatal Python error|!!!!|terminate called|\*\*\* |Segmentation fault|Killed")
 _SERVED = re.compile(r'HTTP/[\d.]{1,3}" 200|^(?:Generated text|Response|Finished request)\b')
-_LONGEST_PROMPT = 400  # lines
 _AFTERMATH = 20  # lines in which a real crash would have shown its effects
 _CLOCK_SKEW = 60  # seconds by which the processes of one log may disagree
 
@@ -77,7 +78,7 @@ def _to_quote(lines: list[Line], start: int, quote: str) -> tuple[int, bool]:
     first = lines[start]
     prefix = first.raw[: len(first.raw) - len(first.text)].rstrip()
     closing = re.compile(rf"(?<!\\){quote}(?:[,)}}\]]+(?: ?[\"']?\w+[\"']?[:=]|$)|\.?$)")
-    stop = min(start + _LONGEST_PROMPT, len(lines))
+    stop = min(start + LONGEST_PROMPT, len(lines))
     quotes_log = False
     for index in range(start + 1, stop):
         line = lines[index]
@@ -109,7 +110,7 @@ def _is_unquoted(line: Line) -> bool:
 
 def _to_record(lines: list[Line], start: int) -> tuple[int, bool]:
     """Nothing marks the end, and a real crash may follow a prompt: only a server that serves on tells."""
-    stop = min(start + _LONGEST_PROMPT, len(lines))
+    stop = min(start + LONGEST_PROMPT, len(lines))
     end = next((index for index in range(start + 1, stop) if lines[index].prefixed), None)
     if end is None:
         return stop, False

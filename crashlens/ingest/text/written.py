@@ -85,17 +85,19 @@ def is_written(name: str, head: str) -> bool:
         or head.lstrip().startswith(("Skip to content", "Navigation Menu"))
     ):
         return True
+    prefixed = {line for line in lines if peel(line).length}
     sentences = [
         line
         for line in lines[:200]
-        if _SENTENCE.search(line[:400])
-        and not (peel(line).length or _OUTPUT.match(line) or _TRACE.match(line))
+        if line not in prefixed
+        and _SENTENCE.search(line[:400])
+        and not (_OUTPUT.match(line) or _TRACE.match(line))
     ]
     personal = any(
-        _FIRST_PERSON.search(line) and not (peel(line).length or _OUTPUT.match(line) or line[0] in " \t")
+        _FIRST_PERSON.search(line) and not (line in prefixed or _OUTPUT.match(line) or line[0] in " \t")
         for line in lines[:6]
     )
-    logged = sum(peel(line).length > 0 for line in lines)
+    logged = sum(line in prefixed for line in lines)
     mostly = len(sentences) >= 4 and sum(map(len, sentences)) * 3 > len(head) and logged * 10 < len(lines)
     return (
         personal or mostly or (sum(len(line) > 150 for line in sentences) >= 2 and sentences[0] in lines[:12])
