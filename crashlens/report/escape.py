@@ -1,6 +1,7 @@
 """Keeps the input's text as text: in a terminal, in Markdown and in a spreadsheet."""
 
 import re
+from collections.abc import Sequence
 
 _ZERO_WIDTH_SPACE = "&#8203;"
 
@@ -57,6 +58,12 @@ def markdown_fence(text: str, language: str = "text") -> str:
     body = re.sub("`{17,}", "`" * 16 + "...", body)  # GitHub counts a fence's length only up to a limit.
     fence = "`" * max(3, _longest_ticks(body) + 1)
     return f"{fence}{language}\n{body}\n{fence}"
+
+
+def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The cells must be escaped already. Without rows there is no table."""
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) if rows else ""
 
 
 def markdown_link(url: str) -> str:

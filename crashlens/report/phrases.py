@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from crashlens.diagnose.environment import ENGINE_NAMES
 from crashlens.model.report import (
     Diagnosis,
     Difference,
@@ -19,12 +20,6 @@ from crashlens.model.report import (
     Workaround,
 )
 
-ENGINES = {
-    "sglang": "SGLang",
-    "vllm": "vLLM",
-    "tensorrt-llm": "TensorRT-LLM",
-    "ktransformers": "KTransformers",
-}
 _RESTARTS = {
     "helps": "Should clear it.",
     "recurs": "Brings the server back; expect the same failure again.",
@@ -191,7 +186,7 @@ def engine(environment: Environment) -> str:
     if not name:
         return ""
     version = environment.versions.get(name)
-    text = f"{ENGINES.get(name, name)} {version or '(version not shown)'}"
+    text = f"{ENGINE_NAMES.get(name, name)} {version or '(version not shown)'}"
     if name != "ktransformers" and "ktransformers" in environment.versions:
         text += f" with KTransformers {environment.versions['ktransformers']}".rstrip()
     return text
@@ -275,13 +270,13 @@ def input_file(file: InputFile) -> str:
 
 def environment_rows(environment: Environment) -> list[tuple[str, str]]:
     others = [
-        (ENGINES.get(name, name), v or "version not shown")
+        (ENGINE_NAMES.get(name, name), v or "version not shown")
         for name, v in environment.versions.items()
         if name != environment.engine
     ]
     name = environment.engine or ""
     rows = [
-        (ENGINES.get(name, name), name and environment.versions.get(name, "version not shown")),
+        (ENGINE_NAMES.get(name, name), name and environment.versions.get(name, "version not shown")),
         ("Model", environment.model or ""),
         ("Parallelism", parallelism(environment)),
         ("GPU", gpus(environment)),

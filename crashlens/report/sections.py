@@ -11,6 +11,7 @@ from crashlens.report.escape import (
     markdown_fence,
     markdown_link,
     markdown_prose,
+    markdown_table,
     markdown_text,
 )
 
@@ -31,11 +32,6 @@ def folded(summary: str, blocks: Iterable[str]) -> str:
     """`summary` is HTML, and so never holds the input's text."""
     body = "\n\n".join(filter(None, blocks))
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""
-
-
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) if rows else ""
 
 
 def _list(items: Iterable[str]) -> str:
@@ -102,7 +98,7 @@ class Sections:
             cells[0] = f"**{cells[0]}**" if group.suspect and cells[0] else cells[0]
             seen = phrases.place(group.evidence.file, group.evidence.line) if group.evidence else ""
             rows.append([*cells, self._cell(seen)])
-        return [_table([*table.headings, "Seen at"], rows)]
+        return [markdown_table([*table.headings, "Seen at"], rows)]
 
     def stacks(self) -> list[str]:
         if not (diagnosis := self._diagnosis):
@@ -145,7 +141,7 @@ class Sections:
             ]
             for difference in self._first(differences, "baseline difference")
         ]
-        table = _table(["Setting", "This run", "Good run"], rows)
+        table = markdown_table(["Setting", "This run", "Good run"], rows)
         return [table or "No setting or version differs from a good run's."]
 
     def workarounds(self) -> list[str]:
@@ -186,7 +182,7 @@ class Sections:
     def environment(self) -> list[str]:
         rows = self._first(phrases.environment_rows(self._report.environment), "environment row")
         return [
-            _table(
+            markdown_table(
                 ["Component", "Version or type"],
                 [[self._text(name), self._text(value)] for name, value in rows],
             )
@@ -244,7 +240,7 @@ class Sections:
             for e in errors
         ]
         first = 0 if any(row[0] for row in rows) else 1
-        return _table(["Who", "Message", "Times", "First at"][first:], [row[first:] for row in rows])
+        return markdown_table(["Who", "Message", "Times", "First at"][first:], [row[first:] for row in rows])
 
     def _command(self, opening: str, command: str, name: str) -> list[str]:
         if len(command) > 4 * self._budget.characters:  # Half a command must not be pasted.

@@ -8,7 +8,7 @@ from crashlens.model.report import Origin, Report
 from crashlens.report.phrases import cut
 from crashlens.triage.case import Issue
 from crashlens.triage.dates import read_date
-from crashlens.triage.gaps import REQUEST_LINES, Gap
+from crashlens.triage.gaps import RELEASE_START, REQUEST_LINES, Gap
 
 _LONGEST_TEXT = 300
 
@@ -54,7 +54,7 @@ def condense(report: Report, identifiable: bool, gaps: list[Gap], redact: Callab
 
     environment = report.environment
     version = environment.versions.get(environment.engine or "", "")
-    release = re.match(r"v?(?!0\.0\.0|0\.1\.dev)(\d{1,4}(?:\.\d{1,4}){1,2})", version)
+    release = re.match(RELEASE_START + r"(\d{1,4}(?:\.\d{1,4}){1,2})", version)
     finding = Finding(
         report.outcome,
         version=f"{environment.engine} {release[1]}" if release else None,

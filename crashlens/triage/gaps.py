@@ -35,7 +35,8 @@ _TROUBLE = re.compile(
 _NOT_A_BUG = re.compile(r"\W{0,3}(?:feat|rfc|doc|roadmap|perf|new model|track|proposal)", re.IGNORECASE)
 _NOT_BUG_LABELS = ("feature", "enhancement", "rfc", "documentation")
 # Builds without git metadata call themselves 0.0.0 or 0.1.dev1; those name no code unless a commit follows.
-_REAL_VERSION = re.compile(r"v?(?!0\.0\.0|0\.1\.dev)\d+\.\d+|.*\+g[0-9a-f]{7}|[0-9a-f]{7,40}$")
+RELEASE_START = r"v?(?!0\.0\.0|0\.1\.dev)"
+_REAL_VERSION = re.compile(RELEASE_START + r"\d+\.\d+|.*\+g[0-9a-f]{7}|[0-9a-f]{7,40}$")
 
 
 class Gap(NamedTuple):

@@ -2,7 +2,13 @@
 
 from typing import IO
 
-from crashlens.report.escape import is_web_address, markdown_code, markdown_fence, markdown_text
+from crashlens.report.escape import (
+    is_web_address,
+    markdown_code,
+    markdown_fence,
+    markdown_table,
+    markdown_text,
+)
 from crashlens.triage.render import blocks
 from crashlens.triage.render.outline import outline
 from crashlens.triage.summary import SCHEMA_VERSION, Summary
@@ -29,9 +35,7 @@ def _block(block: blocks.Block) -> str:
         return f"{block.title}: {shape}, peak {max(block.counts):,}"
     if isinstance(block, blocks.Table):
         rows = [[_span(cell, in_table=True) for cell in row] for row in block.rows]
-        return "\n".join(
-            f"| {' | '.join(row)} |" for row in [block.header, ["---"] * len(block.header), *rows]
-        )
+        return markdown_table(block.header, rows)
     if block.draft:  # In a fence, so that GitHub offers to copy it.
         draft = "\n".join(f"- {ask}" for ask in block.draft)
         return f"{_line(block.headline)}\n\n{markdown_fence(draft, 'markdown')}"
