@@ -170,8 +170,7 @@ class Matcher:
 
     def _frame_text(self, event: Event) -> tuple[str, str]:
         if (known := self._frames.get(event)) is None:
-            frames = [*event.frames, *(frame for thread in event.threads for frame in thread.frames)]
-            text = "\n".join(map(_frame_line, frames[:_MOST_FRAMES]))
+            text = "\n".join(map(_frame_line, event.all_frames()[:_MOST_FRAMES]))
             known = self._frames[event] = text, text.lower()
         return known
 

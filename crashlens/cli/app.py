@@ -10,6 +10,7 @@ import typer
 
 from crashlens import __version__
 from crashlens.model.errors import InputError
+from crashlens.support.text import printable
 
 # Each is a module here with `register(app)`. They import the rest of the package only when they run.
 _COMMANDS = ("analyze", "triage", "collect", "run", "signatures")
@@ -47,7 +48,7 @@ def _build(arguments: list[str]) -> typer.Typer:
 
 def _complain(message: str) -> None:
     # File names and causes come from the input, so they may hold control characters.
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
+    shown = printable(message, keep="\n")
     print(f"crashlens: {shown}", file=sys.stderr)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crashlens.model.errors import InputError
+from crashlens.support.text import printable
 
 
 def register(app: typer.Typer) -> None:
@@ -55,10 +56,6 @@ def tell(message: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):  # A terminal that has hung up must not cut a capture short.
             print(f"crashlens: {printable(message)}", file=sys.stderr, flush=True)
-
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _listing() -> tuple[list[list[int]], list[str]]:

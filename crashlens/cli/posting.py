@@ -4,6 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from crashlens.model.errors import InputError
+from crashlens.support.text import printable
 
 if TYPE_CHECKING:
     from crashlens.model.report import Report
@@ -51,5 +52,4 @@ def _agreed(question: str) -> bool:
 
 def _say(text: str, end: str = "\n") -> None:
     # Standard output may be carrying the report.
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-    print(shown, end=end, file=sys.stderr, flush=True)
+    print(printable(text, keep="\n"), end=end, file=sys.stderr, flush=True)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crashlens.cli.collect import printable, tell
+from crashlens.cli.collect import tell
 from crashlens.model.errors import InputError
+from crashlens.support.text import printable
 
 if TYPE_CHECKING:
     import threading

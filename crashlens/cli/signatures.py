@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from crashlens.support.text import printable
+
 _Folders = Annotated[
     list[str] | None,
     typer.Option(
@@ -88,4 +90,4 @@ def _print(lines: list[str]) -> None:
 
     with open_output(None) as stream:
         for line in lines:  # A private signature's text may come from anyone's log.
-            print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), file=stream)
+            print(printable(line), file=stream)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from crashlens.support.cores import usable_cores
+
 _MOST_WARNINGS = 10
 
 
@@ -89,7 +91,7 @@ def triage(
     bar = Bar()
     sources = Sources(names, bar.tell, comments=comments, output=output)
     if ray is None:
-        results = pool.run_locally(sources, settings, jobs or pool.usable_cores())
+        results = pool.run_locally(sources, settings, jobs or usable_cores())
     else:
         results = fleet.run_on_ray(sources, settings, ray, jobs)
 

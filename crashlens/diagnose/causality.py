@@ -30,13 +30,10 @@ def find_origin(scene: Scene, sampled: bool) -> Verdict | None:
     if claim_of(best) >= Claim.ECHO:
         best = _cause_after_all(scene, best, failures) or best
     best = fullest(best, live)
-    if (
-        _outcome(best, live) == "error"
-        and claim_of(best) >= Claim.STRAY
-        and (request := failed_request(scene))
-    ):
+    outcome = _outcome(best, live)
+    if outcome == "error" and claim_of(best) >= Claim.STRAY and (request := failed_request(scene)):
         return request if request.finding else Verdict.of(best, "error")
-    verdict = Verdict.of(best, _outcome(best, live))
+    verdict = Verdict.of(best, outcome)
     sort_by_reply(scene, verdict)
     look_behind_gpu_error(scene, verdict, live)
     look_behind_signal(verdict, live)

@@ -25,8 +25,8 @@ def _assess(verdict: Verdict, blame: Blame) -> tuple[Confidence, list[Note]]:
     finding, event = verdict.finding, verdict.event
     if verdict.from_prose:
         return "medium", [note("The text describes a known failure, but shows no output of it.")]
-    if verdict.stall and verdict.category == "hang":
-        return verdict.stall.confidence, list(verdict.stall.reasons)
+    if verdict.hang:
+        return verdict.hang.confidence, list(verdict.hang.reasons)
     if finding is None:
         return "low", [note("Only the reply's status is shown, not the error behind it.")]
     if verdict.category == "unknown":

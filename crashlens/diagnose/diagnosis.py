@@ -101,8 +101,8 @@ def describe(scene: Scene, verdict: Verdict, blame: Blame, after: Aftermath) -> 
 
 
 def origin_stack(verdict: Verdict) -> tuple[Frame, ...]:
-    if verdict.stall and verdict.category == "hang" and verdict.stall.frames:
-        return verdict.stall.frames
+    if verdict.hang and verdict.hang.frames:
+        return verdict.hang.frames
     event = verdict.event
     if event.frames or not event.threads:
         return event.frames
@@ -110,7 +110,7 @@ def origin_stack(verdict: Verdict) -> tuple[Frame, ...]:
 
 
 def _origin(verdict: Verdict, blame: Blame, winner: Signature | None) -> Origin:
-    event, stall = verdict.event, verdict.stall if verdict.category == "hang" else None
+    event, stall = verdict.event, verdict.hang
     evidence = [quoting.evidence(event)]
     if stall:
         quoted = [one.model_copy(update={"line": one.line or None}) for one in stall.evidence]
@@ -132,8 +132,8 @@ def _origin(verdict: Verdict, blame: Blame, winner: Signature | None) -> Origin:
 
 def _is_observed(verdict: Verdict) -> bool:
     finding = verdict.finding
-    if verdict.stall and verdict.category == "hang":
-        return verdict.event is verdict.stall.event or bool(verdict.stall.suspects)
+    if verdict.hang:
+        return verdict.event is verdict.hang.event or bool(verdict.hang.suspects)
     if verdict.category == "unknown":
         return finding is not None and finding.standing == Standing.STRAY
     if verdict.from_prose or verdict.event.kind == Kind.GPU_FAULT or finding is None:

@@ -13,6 +13,7 @@ from crashlens.diagnose.environment import describe as describe_environment
 from crashlens.diagnose.findings import Finding
 from crashlens.diagnose.fingerprint import fingerprint
 from crashlens.diagnose.judgement import judge
+from crashlens.diagnose.life import LIFE_ROLES
 from crashlens.diagnose.runs import Run, split_runs
 from crashlens.diagnose.scene import Scene, error_key
 from crashlens.diagnose.settings import FactIndex
@@ -24,7 +25,6 @@ from crashlens.model.facts import Fact
 from crashlens.model.incident import Incident
 from crashlens.model.report import InputFile, OtherRun, Ranks, Report, Skipped
 
-_LIFE_ROLES = ("start", "ready", "stop")
 _BANNER_LINES = 50  # a start's facts may be printed this far above the line that marks it
 
 
@@ -85,7 +85,7 @@ def _judge_runs(incident: Incident, catalog: Catalog, harmless: frozenset[str]) 
     for event in incident.events:
         if event.kind == Kind.MESSAGE:
             found = (match.signature for match in matcher.matches(event))
-            if sign := next((signature for signature in found if signature.role in _LIFE_ROLES), None):
+            if sign := next((signature for signature in found if signature.role in LIFE_ROLES), None):
                 signs[event] = sign
 
     runs = split_runs(incident.events, signs.get)
@@ -142,7 +142,7 @@ def _write_up(run: _Judged) -> Report:
     report.diagnosis = describe(scene, verdict, blame, after)
     report.timeline = timeline(scene, verdict, blame.rank, after)
     kernel = report.diagnosis.origin.kernel
-    stuck = origin_stack(verdict) if verdict.stall and verdict.category == "hang" else ()
+    stuck = origin_stack(verdict) if verdict.hang else ()
     report.fingerprint = fingerprint(verdict.event, frames=stuck or None, kernel=kernel)
     return report
 

@@ -10,9 +10,9 @@ from crashlens.model.events import Event, Kind
 from crashlens.model.report import Category
 
 _QUIET_LEVELS = ("debug", "info", "warning")
-_FATAL_KINDS = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
+FATAL_KINDS = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
 _OUTSIDE_KINDS = (Kind.HOST, Kind.SCHEDULER)
-_JUDGED_KINDS = (Kind.EXCEPTION, Kind.ERROR, Kind.MESSAGE, Kind.EXIT, *_FATAL_KINDS, *_OUTSIDE_KINDS)
+_JUDGED_KINDS = (Kind.EXCEPTION, Kind.ERROR, Kind.MESSAGE, Kind.EXIT, *FATAL_KINDS, *_OUTSIDE_KINDS)
 # A wrapper that says one of these outright is believed over the category that it would stand for.
 _OUTRIGHT = ("gpu-oom", "host-resource", "gpu-fault", "gpu-hardware")
 _REQUEST_HANDLERS = ("run_asgi", "run_endpoint_function")
@@ -94,9 +94,10 @@ class Reader:
         links = [self._judge(link) for link in top.chain()]
         finding = _innermost(links)
         finding.top = top
-        finding.wrappers = [link.event for link in links[: links.index(finding)]]
+        outer = links[: links.index(finding)]
+        finding.wrappers = [link.event for link in outer]
         finding.proves = finding.proves or next((link.proves for link in links if link.proves), None)
-        self._sort_by_wrappers(finding, links[: links.index(finding)])
+        self._sort_by_wrappers(finding, outer)
         if _is_cut_short(finding):
             finding.standing, finding.category = Standing.STRAY, "unknown"
         header = next((link.header for link in top.chain() if link.header), "")
@@ -137,7 +138,7 @@ class Reader:
             finding.category = next(filter(None, known), "unknown")
         if standing != Standing.NONE:
             said = (match.signature.outcome for match in (marker, cause) if match)
-            fatal = event.kind in _FATAL_KINDS or (event.kind == Kind.EXIT and not _is_stop(event))
+            fatal = event.kind in FATAL_KINDS or (event.kind == Kind.EXIT and not _is_stop(event))
             finding.proves = next(filter(None, said), "crash" if fatal else None)
         return finding
 
@@ -208,7 +209,7 @@ def _standing(event: Event, cause: Match | None, marker: Match | None) -> Standi
         return Standing.HINT if known else Standing.SYMPTOM
     if event.kind in _OUTSIDE_KINDS:
         return Standing.HINT if known else Standing.NONE
-    if event.kind in _FATAL_KINDS:
+    if event.kind in FATAL_KINDS:
         return Standing.CAUSE
     # A person does not paste a known error's line, with no level to play it down, for nothing.
     loud = event.level not in _QUIET_LEVELS and (
@@ -243,10 +244,10 @@ def _inherits(outer: Finding, inner: Finding) -> bool:
 
 
 def _is_control_flow(outer: Finding, inner: Finding) -> bool:
-    if outer.standing != Standing.CAUSE or outer.event.link in ("remote", "member"):
+    if outer.standing != Standing.CAUSE or outer.event.link != "context":
         return False
     kind = inner.event.type.rpartition(".")[2]
-    return outer.event.link == "context" and kind in _PROBES and 0 < len(inner.event.frames) <= 2
+    return kind in _PROBES and 0 < len(inner.event.frames) <= 2
 
 
 def _says_more(outer: Finding, inner: Finding) -> bool:
@@ -256,4 +257,4 @@ def _says_more(outer: Finding, inner: Finding) -> bool:
     if outer.named is None or inner.named is not None:
         return False
     bare = len(inner.event.text) <= len(inner.event.type) + 2
-    return bare or inner.event.type.rpartition(".")[2] in _PROBES[:1]
+    return bare or inner.event.type.rpartition(".")[2] == "KeyError"

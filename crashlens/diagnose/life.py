@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from crashlens.catalog.matcher import same_process
 from crashlens.diagnose.order import Clock
-from crashlens.model.events import Event, Frame, Kind
+from crashlens.model.events import Event, Kind
 from crashlens.model.report import Phase
+
+LIFE_ROLES = ("start", "ready", "stop")
 
 # Replies that were on their way, and other replicas' work, still appear for a moment after a death.
 _GRACE_SECONDS = 10.0
@@ -45,7 +47,7 @@ class Life:
     def __init__(self, events: list[Event], marks: dict[Event, str], clock: Clock) -> None:
         """`marks` holds the events that are a start, a ready or a stop."""
         self._clock = clock
-        self._marked = {role: [e for e in marks if marks[e] == role] for role in ("start", "ready", "stop")}
+        self._marked = {role: [e for e in marks if marks[e] == role] for role in LIFE_ROLES}
         self.progress = [event for event in events if is_progress(event)]
         serving = [*self._marked["ready"], *filter(_is_serving, events)]
         self._first_serving = min(serving, key=lambda event: event.order, default=None)
@@ -73,12 +75,12 @@ class Life:
         """Whether start-up or routine logging went on, which is all that a lone error line needs."""
         return event.log in self._routine and self._routine[event.log].order > event.order
 
-    def sign_after(self, event: Event, *, died: bool) -> Event | None:
-        """A sign that the server lived past the event. Where it `died` later, the sign must be a firm one."""
+    def lived_past(self, event: Event, *, died: bool) -> bool:
+        """Whether a sign of life follows the event. Where the server `died` later, it must be a firm one."""
         later = self._clock.before
         for ready in [self._ready.get(event.log), *([] if died else self._last_ready)]:
             if ready and later(event, ready):
-                return ready
+                return True
         rank = event.process.rank
         own = self._by_log.get(event.log, [])[-_MOST_SIGNS:]
         near = dict.fromkeys([*self._shared, *own, *self._by_rank.get(rank, [])])
@@ -88,21 +90,21 @@ class Life:
             if (sign.kind == Kind.REQUEST or same_process(sign.process, event.process)) and later(event, sign)
         ]
         if not signs or not died:
-            return signs[-1] if signs else None
+            return bool(signs)
         for sign in signs:
             if sign.kind == Kind.STATUS and rank is not None and sign.process.rank == rank:
-                return sign
+                return True
         last = signs[-1]
         gap = self._clock.gap(event, last)
         if gap is not None and last.time is not None and event.time is not None and gap > _GRACE_SECONDS:
-            return last
-        return last if sum(sign.count for sign in signs) > _GRACE_SIGNS else None
+            return True
+        return sum(sign.count for sign in signs) > _GRACE_SIGNS
 
     def phase(self, event: Event) -> Phase | None:
         before = self._clock.before
         if any(before(stop, event) for stop in self._marked["stop"]) and not event.written:
             return "shutdown"
-        functions = {frame.function.rpartition(".")[2] for frame in _frames(event)}
+        functions = {frame.function.rpartition(".")[2] for frame in event.all_frames()}
         by_stack: Phase | None = (
             "startup" if functions & _STARTING else "serving" if functions & _SERVING else None
         )
@@ -118,7 +120,3 @@ class Life:
 
 def _latest(signs: Iterable[Event]) -> list[Event]:
     return sorted(signs, key=lambda sign: (sign.time or 0, sign.order))[-_MOST_SIGNS // 4 :]
-
-
-def _frames(event: Event) -> list[Frame]:
-    return [*event.frames, *(frame for thread in event.threads for frame in thread.frames)]

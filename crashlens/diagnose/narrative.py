@@ -5,7 +5,6 @@ import re
 from crashlens.catalog.matcher import same_process
 from crashlens.diagnose.attribution import Blame
 from crashlens.diagnose.findings import Standing
-from crashlens.diagnose.life import is_progress
 from crashlens.diagnose.quoting import note, rank_list
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.stall import Stall
@@ -29,8 +28,8 @@ def summary(scene: Scene, verdict: Verdict, blame: Blame, phase: Phase | None) -
         if (clause := _clause(verdict)).startswith("stopped "):
             return f"S{clause[1:].rstrip('.')}{when}."
         head = "Stopped" + when
-    if verdict.stall and verdict.category == "hang":
-        return f"{head}: {verdict.stall.summary.rstrip('.')}."
+    if verdict.hang:
+        return f"{head}: {verdict.hang.summary.rstrip('.')}."
     if blame.alike:
         head += " on every rank"
     elif blame.rank is not None:
@@ -111,7 +110,7 @@ def missing_ranks(scene: Scene) -> list[int]:
 
 def is_silent(verdict: Verdict) -> bool:
     """Whether a hang's suspect is known only from the others' time-outs."""
-    stall = verdict.stall if verdict.category == "hang" else None
+    stall = verdict.hang
     if stall is None or not stall.suspects or stall.frames or stall.kernel:
         return False
     reporter = verdict.event.process.rank
@@ -199,7 +198,7 @@ def why_no_failure(scene: Scene, stall: Stall | None, set_aside: int) -> list[No
     else:
         notes.append(note("There is no traceback, fatal signal, time-out or failed request."))
     marks = {finding.role: finding.event for finding in scene.findings}
-    served = [event for event in scene.events if is_progress(event)]
+    served = scene.life.progress
     if "stop" in marks:
         notes.append(note("The server was stopped in good order.", marks["stop"]))
     elif served or "ready" in marks:

@@ -4,6 +4,7 @@ from crashlens.model import report
 from crashlens.model.documents import Process
 from crashlens.model.events import Event, Frame, Kind
 from crashlens.model.facts import Fact
+from crashlens.support.text import runs_of, spans
 
 _LONGEST = 1000
 _SHORT = 24
@@ -53,12 +54,5 @@ def rank_list(ranks: list[int]) -> str:
     """`rank 3`, `ranks 0 and 2`, `ranks 0-4, 6, 7`."""
     if len(ranks) <= 2:
         return f"rank {ranks[0]}" if len(ranks) == 1 else f"ranks {ranks[0]} and {ranks[1]}"
-    spans: list[list[int]] = []
-    for rank in ranks:
-        if spans and rank == spans[-1][-1] + 1:
-            spans[-1].append(rank)
-        else:
-            spans.append([rank])
-    if len(spans) > 5:
-        return f"{len(ranks)} ranks"
-    return "ranks " + ", ".join(f"{s[0]}-{s[-1]}" if len(s) > 2 else ", ".join(map(str, s)) for s in spans)
+    runs = runs_of(ranks)
+    return f"{len(ranks)} ranks" if len(runs) > 5 else f"ranks {spans(runs)}"

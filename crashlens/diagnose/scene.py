@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from crashlens.catalog.matcher import Matcher
 from crashlens.catalog.store import Catalog
 from crashlens.diagnose.environment import world_size
-from crashlens.diagnose.findings import Finding, Reader, Standing
+from crashlens.diagnose.findings import FATAL_KINDS, Finding, Reader, Standing
 from crashlens.diagnose.fingerprint import normalise
 from crashlens.diagnose.identity import resolve
 from crashlens.diagnose.kernel_log import KernelLog
@@ -15,8 +15,6 @@ from crashlens.diagnose.runs import is_uncaught
 from crashlens.diagnose.settings import FactIndex
 from crashlens.model.events import Event, Kind
 from crashlens.model.facts import Fact
-
-_NEVER_SURVIVED = (Kind.SIGNAL, Kind.ABORT, Kind.GPU_FAULT)
 
 
 class Scene:
@@ -65,9 +63,11 @@ class Scene:
 
     def _set_aside_foreign_entries(self) -> None:
         entries = [finding for finding in self.findings if finding.event.kind == Kind.HOST]
-        log = KernelLog(self.events) if entries else None
+        if not entries:
+            return
+        log = KernelLog(self.events)
         for finding in entries:
-            tie = log.tie(finding.event) if log else "ours"
+            tie = log.tie(finding.event)
             finding.untied = tie == "unsure"
             # A broken GPU is every process's trouble, whichever one met it.
             hardware = finding.category == "gpu-hardware" and finding.event.time is None
@@ -80,14 +80,14 @@ class Scene:
         fatal = [f for f in self.findings if f.proves == "crash" and f.loud]
         wound_up = any(finding.standing == Standing.SYMPTOM for finding in self.findings)
         for finding in self.findings:
-            if finding.standing == Standing.NONE or finding.event.kind in _NEVER_SURVIVED:
+            if finding.standing == Standing.NONE or finding.event.kind in FATAL_KINDS:
                 continue
             # A GPU fault poisons its process for good, and a process that ended did not live on.
             if finding.category == "gpu-fault" and finding.event.kind != Kind.HOST:
                 continue
             if (finding.proves == "crash" and finding.loud) or is_uncaught(finding.top):
                 continue
-            finding.survived = self.life.sign_after(finding.top, died=bool(fatal)) is not None
+            finding.survived = self.life.lived_past(finding.top, died=bool(fatal))
             lone_line = not (finding.proves or finding.event.frames or finding.event.written)
             if lone_line and not (finding.survived or fatal or (finding.named and wound_up)):
                 finding.survived = self.life.went_on_after(finding.top)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from crashlens.diagnose.findings import Finding, Standing
 from crashlens.diagnose.fingerprint import normalise
+from crashlens.diagnose.life import LIFE_ROLES
 from crashlens.diagnose.quoting import quote
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.verdict import Verdict
@@ -96,7 +97,7 @@ def set_aside(scene: Scene, followed: Iterable[Event], verdict: Verdict | None) 
         finding.event
         for finding in scene.findings
         if finding.event not in taken
-        and finding.role not in ("start", "ready", "stop")
+        and finding.role not in LIFE_ROLES
         and (finding.event.kind != Kind.MESSAGE or finding.cause or finding.role == "noise")
     ]
 

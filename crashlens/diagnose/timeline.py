@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from crashlens.diagnose.life import LIFE_ROLES
 from crashlens.diagnose.quoting import quote
 from crashlens.diagnose.scene import Scene
 from crashlens.diagnose.symptoms import Aftermath
@@ -30,7 +31,7 @@ def timeline(
             marks.append(("detection" if noticed else "origin", verdict.event))
         if verdict.detection:
             marks.append(("detection", verdict.detection.event))
-    firsts = {f.role: f.event for f in reversed(scene.findings) if f.role in ("start", "ready", "stop")}
+    firsts = {f.role: f.event for f in reversed(scene.findings) if f.role in LIFE_ROLES}
     marks += firsts.items()
     repeats = set(after.repeats)
     lanes: dict[object, int] = {}

@@ -28,6 +28,11 @@ class Verdict:
     def of(cls, finding: Finding, outcome: Outcome) -> "Verdict":
         return cls(outcome, finding.category, finding.event, finding, finding.named)
 
+    @property
+    def hang(self) -> Stall | None:
+        """The stall, where it is the failure itself and did not follow from another."""
+        return self.stall if self.category == "hang" else None
+
     def move_to(self, finding: Finding) -> None:
         """The origin lies further back, in this finding."""
         self.finding, self.event, self.match = finding, finding.event, finding.named

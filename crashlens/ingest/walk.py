@@ -11,6 +11,7 @@ from crashlens.ingest.rotation import arrange
 from crashlens.ingest.stream import cause
 from crashlens.model.documents import Skip
 from crashlens.model.errors import InputError
+from crashlens.support import text
 
 STDIN = "-"
 TOO_MANY = "more than {:,} files; the rest were not read"
@@ -50,8 +51,7 @@ def printable(name: str) -> str:
     """A name that can be written anywhere: bytes that are not UTF-8, and control characters, are escaped."""
     if name.isprintable():
         return name
-    text = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return text.printable(name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
 
 
 def _given(path: str, name: str, alone: bool) -> Iterator[Found | Skip]:

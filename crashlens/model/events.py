@@ -77,6 +77,10 @@ class Event:
     order: int = 0  # rises through a log
     written: bool = False  # see Window.written
 
+    def all_frames(self) -> list[Frame]:
+        """Its own frames, then those of each of its threads."""
+        return [*self.frames, *(frame for thread in self.threads for frame in thread.frames)]
+
     def chain(self) -> Iterator["Event"]:
         """This event and its causes, outermost first."""
         event: Event | None = self

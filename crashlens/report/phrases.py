@@ -19,6 +19,7 @@ from crashlens.model.report import (
     Symptom,
     Workaround,
 )
+from crashlens.support.text import runs_of, spans
 
 _RESTARTS = {
     "helps": "Should clear it.",
@@ -75,13 +76,8 @@ def some(names: Sequence[str], most: int | None) -> str:
 
 def ranges(numbers: Iterable[int], most: int | None = 4) -> str:
     """`0-4, 6, 7`. Past `most` runs, the rest are counted."""
-    runs: list[list[int]] = []
-    for number in sorted(set(numbers)):
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    shown = ", ".join(f"{r[0]}-{r[-1]}" if len(r) > 2 else ", ".join(map(str, r)) for r in runs[:most])
+    runs = runs_of(sorted(set(numbers)))
+    shown = spans(runs[:most])
     rest = sum(map(len, runs[most:])) if most else 0
     return f"{shown} and {rest:,} more" if rest else shown
 

@@ -2,7 +2,6 @@
 
 import gc
 import multiprocessing
-import os
 import signal
 import sys
 from collections import deque
@@ -20,10 +19,6 @@ _MOST_AHEAD = 2000
 _CONTEXT = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
 
 _Numbered = tuple[int, Case]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def run_locally(cases: Iterable[Case], settings: Settings, jobs: int) -> Generator[Result, None, None]:

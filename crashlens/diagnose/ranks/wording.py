@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 
 from crashlens.diagnose.ranks.members import Member
+from crashlens.support.text import runs_of
 
 _MOST_NAMED = 6
 
 
 def numbers(values: Sequence[int]) -> str:
     """`0-4, 6 and 7`. A long list is cut, so that a sentence about a thousand ranks stays one line."""
-    runs: list[list[int]] = []
-    for value in sorted(set(values)):
-        if runs and value == runs[-1][-1] + 1:
-            runs[-1].append(value)
-        else:
-            runs.append([value])
+    runs = runs_of(sorted(set(values)))
     parts = [part for run in runs for part in ([run] if len(run) > 2 else [[value] for value in run])]
     words = [f"{part[0]}-{part[-1]}" if len(part) > 1 else str(part[0]) for part in parts[:_MOST_NAMED]]
     if len(parts) > _MOST_NAMED:

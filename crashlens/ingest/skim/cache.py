@@ -1,39 +1,21 @@
 """Keeps a compiled scanner between runs. It only saves time: any fault makes it a miss."""
 
 import hashlib
-import os
-from contextlib import suppress
 
+from crashlens.support import cache
+
+_FILE = "scanner-v1"
 _DIGEST = 32
 
 
 def load(key: bytes) -> bytes | None:
-    try:
-        with open(_path(), "rb") as file:
-            digest, content = file.read(_DIGEST), file.read()
-    except OSError:
-        return None
+    stored = cache.read(_FILE)
+    digest, content = stored[:_DIGEST], stored[_DIGEST:]
     return content if digest == _digest(key, content) else None
 
 
 def store(key: bytes, content: bytes) -> None:
-    path = _path()
-    if not os.path.isabs(path):  # no home folder
-        return
-    draft = f"{path}.{os.getpid()}"
-    try:
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with open(draft, "wb") as file:
-            file.write(_digest(key, content) + content)
-        os.replace(draft, path)
-    except OSError:
-        with suppress(OSError):
-            os.unlink(draft)
-
-
-def _path() -> str:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(home, "crashlens", "scanner-v1")
+    cache.write(_FILE, _digest(key, content) + content)
 
 
 def _digest(key: bytes, content: bytes) -> bytes:

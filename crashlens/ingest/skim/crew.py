@@ -1,9 +1,10 @@
 """Runs the scans of the blocks ahead on all cores."""
 
-import os
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from crashlens.support.cores import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -36,8 +37,7 @@ class Crew:
     """
 
     def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._threads = min(_MOST_THREADS, cores)
+        self._threads = min(_MOST_THREADS, usable_cores())
         self.ahead = _AHEAD * self._threads
         self._pool: ThreadPoolExecutor | None = None
         self._queued: deque[Scan] = deque(maxlen=self.ahead)

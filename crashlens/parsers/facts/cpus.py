@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.page import PRINTED, Page
 from crashlens.parsers.facts.patterns import deferred
+from crashlens.support.text import runs_of
 
 TRIGGERS = frozenset({"model name:", "model name\t", " fpu vme ", "numa node(s)", " cpu(s):", " cpus:"})
 
@@ -42,10 +43,4 @@ def _flags(page: Page, index: int, value: str) -> str:
 
 
 def _ranges(numbers: list[int]) -> str:
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    return ",".join(str(low) if low == high else f"{low}-{high}" for low, high in runs)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs_of(numbers))

@@ -1,0 +1,1 @@
+"""Internal. Small helpers that several packages share, on the standard library alone."""

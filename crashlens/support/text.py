@@ -1,0 +1,24 @@
+"""Writes untrusted text and lists of numbers for people to read."""
+
+from collections.abc import Iterable
+
+
+def printable(text: str, keep: str = "") -> str:
+    """The text with its control characters, but for those in `keep`, written as escapes."""
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def runs_of(numbers: Iterable[int]) -> list[list[int]]:
+    """The numbers, in the order given, divided wherever one does not follow the last."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return runs
+
+
+def spans(runs: Iterable[list[int]]) -> str:
+    """`0-4, 6, 7`."""
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
