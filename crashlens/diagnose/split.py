@@ -23,6 +23,7 @@ _MOST_COMPARED = 64
 _LAST_EVENTS = 8
 # Slurm's task numbers and torchrun's tee tags divide one job, and systemd reports on the unit beside it.
 _PART_OF_A_JOB = re.compile(r"(?:default|trainer|worker)?\d+$|systemd")
+_SERVER_TASK = "task "  # before the number of a task that is a server of its own
 _STREAM_ENDING = re.compile(r"(?i)(?:[._-]?(?:std)?(?:out|err)(?:put|or)?|\.log|\.txt)+$|(?<=\.)[eo](?=\d+$)")
 _APART = 2000.0  # seconds between two deaths; more than the longest default time-out of a collective
 _CRASHES = (Kind.EXCEPTION, Kind.SIGNAL, Kind.ABORT)
@@ -133,7 +134,7 @@ def _name_servers(events: list[Event], marks: Marks) -> None:
     logs = Counter(log for log, task in ready if task and task.isdigit())
     for event in events:
         if logs[event.log] > 1 and (task := event.process.task) and task.isdigit():
-            event.process = event.process._replace(task=f"task {task}")
+            event.process = event.process._replace(task=_SERVER_TASK + task)
 
 
 def _source(event: Event) -> Hashable:
@@ -255,7 +256,7 @@ def _facts_of(run: Part, marked: set[str], facts: list[Fact]) -> list[Fact]:
     for event in run.events:
         low, high = spans.get(event.file, (event.line or 0, 0))
         spans[event.file] = min(low, event.line or 0), max(high, event.line or 0)
-    writers = {(event.process.host, event.process.task) for event in run.events}
+    writers = {(e.process.host, (e.process.task or "").removeprefix(_SERVER_TASK)) for e in run.events}
 
     def distance(fact: Fact) -> int | None:
         writer = fact.source.process if fact.source else NOBODY

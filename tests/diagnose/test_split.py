@@ -132,6 +132,8 @@ def test_a_replica_that_serves_on_does_not_hide_its_neighbours_death(prefix):
     later = "".join(work(second) for second in range(40, 400, 40))
     report = diagnose(tagged(0, up), tagged(1, up), tagged(0, traceback(OOM)), tagged(1, later))
     assert report.diagnosis.category == "gpu-oom"
+    assert report.environment == diagnose(up, traceback(OOM)).environment
+    assert report.environment.engine == "sglang"
 
 
 def test_an_export_that_names_only_pods_keeps_them_apart():
