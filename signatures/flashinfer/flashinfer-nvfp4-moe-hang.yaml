@@ -22,17 +22,19 @@ restart: recurs
 versions:
   - package: flashinfer
     affected: '>=0.6.8.post1,<=0.6.14,!=0.6.13'
-    source: https://github.com/flashinfer-ai/flashinfer/issues/4032
+    fixed: 0.6.15
+    source: https://github.com/flashinfer-ai/flashinfer/pull/3973
 workarounds:
+  - action: Install flashinfer-python 0.6.15 or later.
+    status: confirmed
+    cost: One report has this kernel hang again in 0.6.18rc10, on B300 at batch size 2048.
+    source: https://github.com/flashinfer-ai/flashinfer/pull/3973
   - action: Install flashinfer-python 0.6.13.
     status: confirmed
     source: https://github.com/flashinfer-ai/flashinfer/issues/4032
   - action: Install flashinfer-python 0.6.7, which predates it.
     status: confirmed
     source: https://github.com/flashinfer-ai/flashinfer/issues/3279
-  - action: Install flashinfer-python 0.6.15.
-    status: reported
-    source: https://github.com/coreweave/ml-containers/pull/188
   - action: Install flashinfer-python 0.6.14.
     status: ineffective
     source: https://github.com/flashinfer-ai/flashinfer/issues/4032
@@ -40,6 +42,8 @@ sources:
   - https://github.com/flashinfer-ai/flashinfer/issues/3279
   - https://github.com/flashinfer-ai/flashinfer/issues/4032
   - https://github.com/flashinfer-ai/flashinfer/issues/4611
+  - https://github.com/flashinfer-ai/flashinfer/issues/4814
+  - https://github.com/sgl-project/sglang/issues/30919
 examples:
   matches:
     - |

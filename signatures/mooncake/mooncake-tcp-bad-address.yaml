@@ -8,9 +8,19 @@ requires:
       message: 'Session::(?:write|read)Body failed\. Error: Bad address'
 mechanism: >-
   Mooncake fell back to TCP and probably handed a GPU pointer to a plain socket call. It was reported on
-  SGLang builds of mid-2025, at the first request; no fix was seen.
+  SGLang builds of mid-2025, at the first request.
 restart: fails
+versions:
+  - package: mooncake
+    fixed: 0.3.7
+    source: https://github.com/kvcache-ai/Mooncake/pull/937
 workarounds:
+  - action: >-
+      Upgrade mooncake-transfer-engine to 0.3.7 or later, whose TCP transport copies GPU memory through the
+      host.
+    status: confirmed
+    cost: A build from source needs -DUSE_CUDA=ON.
+    source: https://github.com/kvcache-ai/Mooncake/pull/702
   - action: Give both workers an RDMA device with --disaggregation-ib-device.
     engines: [sglang]
     status: untested

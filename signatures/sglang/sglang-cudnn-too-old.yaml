@@ -9,6 +9,10 @@ mechanism: >-
   With cuDNN before 9.15, PyTorch 2.9.1's Conv3d is very slow and takes far more memory, so SGLang will not
   start a multimodal model.
 restart: fails
+versions:
+  - package: sglang
+    fixed: 0.5.10
+    source: https://github.com/sgl-project/sglang/pull/20282
 workarounds:
   - action: 'Install cuDNN 9.16: nvidia-cudnn-cu12==9.16.0.29, or the cu13 package for CUDA 13.'
     status: confirmed
@@ -19,6 +23,10 @@ workarounds:
     status: confirmed
     cost: Image encoders that use Conv3d stay slow.
     source: https://github.com/gpustack/gpustack/issues/4407
+  - action: Upgrade to SGLang 0.5.10 or later, which avoids that Conv3d and drops the check.
+    engines: [sglang]
+    status: confirmed
+    source: https://github.com/sgl-project/sglang/pull/20282
 sources:
   - https://github.com/sgl-project/sglang/pull/14119
   - https://github.com/ai-dynamo/dynamo/issues/5482

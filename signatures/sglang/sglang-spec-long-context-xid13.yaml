@@ -18,10 +18,18 @@ supports:
       any_process: true
     says: Xid 13 reports CTA Not Present
 mechanism: >-
-  In the report, with Kimi-K3 on B300, one request near 218k tokens set it off. The fault moved between GPUs
-  across restarts, which argues against hardware. No fix was seen.
+  In a BF16 matmul kernel, one block of a pair can exit while the other still writes to it. It was seen with
+  Kimi-K3 on B300, where one request near 218k tokens set it off.
 restart: recurs
+versions:
+  - package: sglang
+    fixed: 0.5.18
+    source: https://github.com/sgl-project/sglang/pull/32954
 workarounds:
+  - action: Upgrade to SGLang 0.5.18 or later.
+    engines: [sglang]
+    status: confirmed
+    source: https://github.com/sgl-project/sglang/pull/32954
   - action: Drop the --speculative-* flags.
     engines: [sglang]
     unset: [speculative_*]

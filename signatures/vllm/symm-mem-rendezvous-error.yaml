@@ -13,13 +13,18 @@ restart: fails
 versions:
   - package: vllm
     affected: '>=0.11.0'
-    source: https://github.com/vllm-project/vllm/issues/26525
+    fixed: 0.11.1
+    source: https://github.com/vllm-project/vllm/pull/27671
 workarounds:
   - action: Set VLLM_ALLREDUCE_USE_SYMM_MEM=0.
     engines: [vllm]
     set: {env.VLLM_ALLREDUCE_USE_SYMM_MEM: 0}
     status: confirmed
     source: https://github.com/vllm-project/vllm/issues/26525
+  - action: Upgrade to vLLM 0.11.1 or later, which goes on without symmetric memory.
+    engines: [vllm]
+    status: confirmed
+    source: https://github.com/vllm-project/vllm/pull/27671
 sources:
   - https://github.com/vllm-project/vllm/issues/25937
 examples:

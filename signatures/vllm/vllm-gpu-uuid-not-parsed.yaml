@@ -8,11 +8,20 @@ requires:
 mechanism: >-
   Some schedulers, and MIG, name devices by UUID, and this code path converts each entry to an index.
 restart: fails
+versions:
+  - package: vllm
+    fixed: 0.24.0
+    source: https://github.com/vllm-project/vllm/pull/45026
 workarounds:
   - action: >-
       Set CUDA_VISIBLE_DEVICES to indexes; for MIG, expose one instance to the container and leave the
       variable unset.
     status: untested
+  - action: Upgrade to vLLM 0.24.0 or later, which looks UUIDs up.
+    engines: [vllm]
+    status: confirmed
+    cost: It needs the whole UUID. No report was seen that confirms it for MIG.
+    source: https://github.com/vllm-project/vllm/pull/45026
 examples:
   matches:
     - |

@@ -16,13 +16,16 @@ requires:
     says: the KV connector is {value}
 mechanism: >-
   With a nearly full KV cache, half-admitted requests hold blocks while the head of the queue needs more
-  than remain. No error is logged. It was seen in 0.22.
+  than remain. No error is logged. It was seen in 0.22; 0.23.0 cured only one form of it.
 restart: helps
+versions:
+  - package: vllm
+    fixed: 0.31.0
+    source: https://github.com/vllm-project/vllm/pull/57841
 workarounds:
-  - action: Apply the open scheduler patch (PR 57841).
+  - action: Upgrade to vLLM 0.31.0 or later, which schedules the requests that hold blocks first.
     engines: [vllm]
     status: reported
-    cost: Not merged.
     source: https://github.com/vllm-project/vllm/pull/57841
   - action: Remove --kv-transfer-config.
     engines: [vllm]
@@ -31,6 +34,7 @@ workarounds:
     cost: No KV offloading.
 sources:
   - https://github.com/vllm-project/vllm/issues/45388
+  - https://github.com/vllm-project/vllm/pull/44560
 examples:
   matches:
     - |
