@@ -7,16 +7,20 @@ requires:
       message: 'system has unsupported display driver / cuda driver combination'
 mechanism: >-
   An older compatibility libcuda in the image is found before the host's. It was seen with vLLM images from
-  0.15.0 on driver 580 or newer.
+  0.15.0 to 0.16 on driver 580 or newer.
 restart: fails
 versions:
   - package: vllm
-    affected: '>=0.15.0'
+    affected: '>=0.15.0,<0.17.0'
     source: https://github.com/gpustack/gpustack/issues/4678
 workarounds:
   - action: Put /usr/local/nvidia/lib64:/usr/local/nvidia/lib first in LD_LIBRARY_PATH.
     status: confirmed
     source: https://github.com/gpustack/gpustack/issues/4678
+  - action: If it is vLLM's own image, use 0.17.0 or later, which loads that libcuda only on request.
+    engines: [vllm]
+    status: confirmed
+    source: https://github.com/vllm-project/vllm/pull/33992
   - action: Use an image with only the first fix (PR 33116).
     engines: [vllm]
     status: ineffective

@@ -14,7 +14,7 @@ workarounds:
     status: confirmed
     cost: That much more GPU memory.
     source: https://github.com/vllm-project/vllm/pull/28269
-  - action: Upgrade to a build with the automatic sizing of July 2026 (PR 48428).
+  - action: Upgrade to vLLM 0.26.0 or later, which sizes the buffer from the batch and the heads.
     engines: [vllm]
     status: confirmed
     source: https://github.com/vllm-project/vllm/pull/48428

@@ -14,10 +14,10 @@ workarounds:
     engines: [sglang]
     status: untested
     cost: Less KV cache, or lower throughput.
-  - action: Apply the open patch that skips the checkpoint (PR 37619).
+  - action: Upgrade to SGLang 1.0.1 or later, which skips the checkpoint.
     engines: [sglang]
     status: reported
-    cost: Not merged.
+    cost: It still asserts where a request's own state finds no slot.
     source: https://github.com/sgl-project/sglang/pull/37619
 examples:
   matches:

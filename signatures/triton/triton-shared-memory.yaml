@@ -17,7 +17,7 @@ workarounds:
     source: https://github.com/sgl-project/sglang/issues/5995
   - action: If the kernel is an attention kernel, choose another attention backend.
     status: untested
-  - action: For LoRA with MoE on ROCm, upgrade past the fix (PR 47209).
+  - action: For LoRA with MoE on ROCm, upgrade to vLLM 0.25.0 or later.
     engines: [vllm]
     status: confirmed
     source: https://github.com/vllm-project/vllm/pull/47209
