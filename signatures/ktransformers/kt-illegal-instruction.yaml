@@ -16,9 +16,6 @@ workarounds:
   - action: Rebuild KTransformers on this host.
     status: confirmed
     source: https://github.com/kvcache-ai/ktransformers/issues/520
-  - action: For BF16, upgrade to 0.6.3 or later, which checks the CPU at run time.
-    status: confirmed
-    source: https://github.com/kvcache-ai/ktransformers/pull/2018
   - action: On a CPU with AMX, request ARCH_REQ_XCOMP_PERM before the extension loads.
     status: reported
     cost: It does nothing on a CPU without AMX.

@@ -17,9 +17,6 @@ workarounds:
   - action: Rebuild kt-kernel on this host.
     status: confirmed
     source: https://github.com/kvcache-ai/ktransformers/issues/520
-  - action: For BF16, upgrade to 0.6.3 or later, which checks the CPU at run time.
-    status: confirmed
-    source: https://github.com/kvcache-ai/ktransformers/pull/2018
 examples:
   matches:
     - |
