@@ -17,11 +17,14 @@ workarounds:
       CUDA_VISIBLE_DEVICES.
     status: reported
     source: https://github.com/sgl-project/sglang/issues/1533
-  - action: If the difference is intended, set SGLANG_ENABLE_TP_MEMORY_INBALANCE_CHECK=0.
+  - action: If the difference is intended, set SGLANG_ENABLE_TP_MEMORY_INBALANCE_CHECK=0 (from 0.5.7).
     engines: [sglang]
     status: confirmed
-    cost: From 0.4.5.post2 to 0.5.6, the switch is SGL_DISABLE_TP_MEMORY_INBALANCE_CHECK=1.
     source: https://github.com/sgl-project/sglang/pull/15802
+  - action: If the difference is intended, set SGL_DISABLE_TP_MEMORY_INBALANCE_CHECK=1 (0.4.5.post2 to 0.5.6).
+    engines: [sglang]
+    status: confirmed
+    source: https://github.com/sgl-project/sglang/pull/5426
 examples:
   matches:
     - |
