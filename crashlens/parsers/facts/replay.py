@@ -15,6 +15,11 @@ _UNEXPANDED = deferred(r"\$[({@*\d#]|`")
 _RECORDS = deferred(
     r"PYTHON(?:FAULTHANDLER|UNBUFFERED)|TORCH_(?:FR|NCCL_(?:DEBUG|DUMP|TRACE))_|CUDA_\w*COREDUMP"
 )
+# A script's own folder, interpreter and limits. What was typed at a prompt still holds in that shell.
+_PREPARES = deferred(
+    r"(?!\s*(?:\(\S+\) )?\S*[$#] )(?:[\s+(]*|.*(?:&&|;|; then|-l?c [\"']) *)"
+    r"(?:cd|pushd|source|\.|\w+ activate|module load|ulimit|unset) +\S"
+)
 _LINES_ABOVE = 300
 
 
@@ -31,7 +36,12 @@ def replay(page: Page, launch: Launch, first: int, last: int) -> Fact:
     )
     # Unquoted, such a value was several words.
     split = any(" " in values.get(name, "") for name in re.findall(r" \$\{?(\w+)", source))
-    sound = launch.complete and not (launch.open_ended or cut or split or any(map(_UNEXPANDED.search, words)))
+    prepared = any(
+        _PREPARES.match(text[:400]) for text in page.texts[max(0, first - _LINES_ABOVE) : first + 1]
+    )
+    sound = launch.complete and not (
+        launch.open_ended or cut or split or prepared or any(map(_UNEXPANDED.search, words))
+    )
     return page.fact("replay", whole.line(), first, GIVEN if sound else GUESSED)
 
 
