@@ -22,7 +22,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 from pip._internal.commands import create_command
 
-from crashlens.advice.release_index import FOLDER, PINNED, shard_of
+from crashlens.advice.release_index import FOLDER, PINNED, package_of, shard_of
 
 # The files that declare the server's options.
 OPTION_FILE = re.compile(
@@ -223,7 +223,7 @@ def update(engine: str, finder: Any, session: Any) -> None:
             answer.raise_for_status()
             shutil.copyfileobj(answer.raw, file)
             file.seek(0)
-            for table, name, value in read_release(engine, read_archive(file, link.is_wheel)):
+            for table, name, value in read_release(package_of(engine), read_archive(file, link.is_wheel)):
                 values = tables[table].setdefault(name, {})
                 values[value] = values.get(value, 0) | bit
         tables["releases"].append(str(version))

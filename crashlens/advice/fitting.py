@@ -6,7 +6,6 @@ from operator import and_
 
 from crashlens.advice.offers import FLAG, Offer
 from crashlens.advice.releases import Release
-from crashlens.engines import ENGINE_NAMES
 from crashlens.model.facts import Value
 from crashlens.parsers.facts import canonical
 
@@ -26,7 +25,7 @@ def fit_to_release(offer: Offer, release: Release) -> bool:
     if offer.settings:
         return all(_respell(offer, name, value, release) for name, value in list(offer.settings.items()))
     # Advice in words is about the first setting that it names. One to drop is in the launch, so it exists.
-    first = next((name for name in settings_in(offer.action).values() if release.having(name)), None)
+    first = next((name for name in settings_in(offer.action).values() if release.knows(name)), None)
     return first is None or bool(offer.removals) or _respell(offer, first, None, release)
 
 
@@ -36,8 +35,8 @@ def _respell(offer: Offer, name: str, value: Value, release: Release) -> bool:
         (names, reduce(and_, (release.having(one, value) for one in names)))
         for names in spelling.names_of(name)
     ]
-    if not release.having(name) and len(forms) == 1:
-        return True  # It is a library's or a plugin's.
+    if not release.knows(name) and len(forms) == 1:
+        return True
     forms = [(names, bits) for names, bits in forms if bits & release.bits]
     if not forms:
         return False
@@ -54,7 +53,7 @@ def _respell(offer: Offer, name: str, value: Value, release: Release) -> bool:
         if offer.settings.pop(name, None) is not None:
             offer.settings |= dict.fromkeys(names, value)
     if release.bits & ~bits:
-        engine = ENGINE_NAMES[str(release.engine)]
+        engine = release.name
         others = [(other, having) for other, having in forms if having & release.bits & ~bits]
         offer.action += "".join(f" {engine} {release.since(b)} calls it {words(n)}." for n, b in others)
         if not others:

@@ -9,7 +9,7 @@ from operator import and_
 from crashlens.advice.failure import Failure
 from crashlens.advice.launch import is_everyday
 from crashlens.advice.offers import FLAG, Offer, Rank, in_effect
-from crashlens.advice.release_index import ReleaseIndex
+from crashlens.advice.release_index import FORK, ReleaseIndex
 from crashlens.advice.releases import Release, span
 from crashlens.parsers.facts import canonical
 from crashlens.support.text import deferred
@@ -36,13 +36,12 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
         )
     if not (refused := _REFUSED.search(failure.message)):
         return
-    if "--kt-" in refused[0]:
-        yield from _for_ktransformers(FLAG.findall(refused[0]))
-        return
     flags = FLAG.findall(refused[refused.lastindex or 0])[:5]
     names = [canonical(re.sub("^--no-", "", flag)) for flag in flags]
     if len(flags) == 1 and (offer := _replacement(flags[0], names[0], failure, release)):
         yield offer
+    elif "--kt-" in refused[0]:
+        yield from _for_ktransformers(FLAG.findall(refused[0]))
     elif refused[3]:
         yield Offer(
             f'The program says: "{failure.errors[0].text.partition("error: ")[2][:300]}"',
@@ -66,7 +65,7 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
 
 def _for_ktransformers(flags: list[str]) -> Iterator[Offer]:
     """Its options are the point of such a launch: it needs the fork of SGLang that has them."""
-    index = ReleaseIndex("sglang-kt")
+    index = ReleaseIndex(FORK)
     if having := reduce(and_, (index.having("options", flag) for flag in flags), index.all):
         action = f"Install sglang-kt {span(index.versions(having))}, KTransformers' fork, in place of sglang."
         yield Offer(action, "packages", Rank.ADVISED, notes=["Those releases take the refused options."])

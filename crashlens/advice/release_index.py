@@ -19,9 +19,14 @@ from crashlens.model.events import Frame
 
 FOLDER = Path(__file__).with_name("index")
 INDEXED = ("sglang", "vllm")
+FORK = "sglang-kt"  # KTransformers' SGLang, with release numbers of its own
 # Of the others it holds requirements, and options where the archives have code: TensorRT-LLM's have none.
-PINNED = (*INDEXED, "tensorrt-llm", "ktransformers", "sglang-kt")
+PINNED = (*INDEXED, FORK, "tensorrt-llm", "ktransformers")
 _SHARDS = 128  # A traceback needs the functions of a few files only.
+
+
+def package_of(distribution: str) -> str:
+    return "sglang" if distribution == FORK else distribution
 
 
 def shard_of(path: str) -> str:
@@ -52,13 +57,13 @@ def _spans(engine: str, path: str, function: str) -> list[tuple[range, int]]:
 
 
 class ReleaseIndex:
-    def __init__(self, engine: str) -> None:
-        self.engine = engine
-        numbered = {Version(name): 1 << at for at, name in enumerate(_table(engine, "releases"))}
+    def __init__(self, distribution: str) -> None:
+        self.distribution, self.engine = distribution, package_of(distribution)
+        numbered = {Version(name): 1 << at for at, name in enumerate(_table(distribution, "releases"))}
         self.bits = dict(sorted(numbered.items()))
         self.all = union(numbered.values())
         # The last folder of the engine's name is the package: /sgl-workspace/sglang/python/sglang/srt/...
-        self._inside = re.compile(rf"(?:.*/)?({engine}/.+\.py)")
+        self._inside = re.compile(rf"(?:.*/)?({self.engine}/.+\.py)")
 
     def versions(self, releases: int) -> list[Version]:
         """Oldest first."""
@@ -70,13 +75,13 @@ class ReleaseIndex:
         The tables: options (value: `switch` or `value`), choices and defaults of options, members of config
         objects, variables, requirements (value: the specifier) and architectures.
         """
-        return _table(self.engine, table).get(name, {})
+        return _table(self.distribution, table).get(name, {})
 
     def having(self, table: str, name: str) -> int:
         return union(self.values(table, name).values())
 
     def names(self, table: str) -> Iterator[str]:
-        return iter(_table(self.engine, table))
+        return iter(_table(self.distribution, table))
 
     def path_of(self, frame: Frame) -> str | None:
         """The frame's file inside the engine's package, if any release has such a file."""
@@ -88,7 +93,7 @@ class ReleaseIndex:
 
     def spans(self, path: str, function: str) -> list[tuple[range, int]]:
         """The lines that functions or classes of this name take up, each with its releases."""
-        return _spans(self.engine, path, function.rpartition(".")[2])
+        return _spans(self.distribution, path, function.rpartition(".")[2])
 
 
 def union(sets: Iterable[int]) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from packaging.version import InvalidVersion, Version
 
-from crashlens.advice.release_index import PINNED, ReleaseIndex, index_of, union
+from crashlens.advice.release_index import FORK, PINNED, ReleaseIndex, index_of, union
 from crashlens.advice.spelling import spelling_of
 from crashlens.engines import ENGINE_NAMES
 from crashlens.model.events import Event, Frame
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_FRAMES = 150
 _ENOUGH_FRAMES = 3
+_NEWEST = Version("9999")
 
 
 class Release:
@@ -29,12 +30,26 @@ class Release:
         self.engine, self.spelling, self.index = engine, spelling_of(engine), index_of(engine)
         self.stated = parsed(facts.value(f"version.{engine}"))
         self.bits = self.told = 0  # `told`: by the version or the frames, and not merely assumed
+        if engine == "sglang" and facts.value("ktransformers"):
+            self._try_fork(facts)
+        self.name = ENGINE_NAMES.get(self.engine or "", FORK if self.engine == FORK else "the engine")
         if index := self.index:
             fitting = fit(index, frames_in(events), _ENOUGH_FRAMES)
             near = _around(index, self.stated) if self.stated else 0
             self.bits = self.told = near & fitting or near or fitting
             if not self.told:
                 self._assume(index, facts, fit(index, frames_in(events)))
+
+    def _try_fork(self, facts: FactIndex) -> None:
+        """KTransformers runs in SGLang or in its own fork, which a version or an option gives away."""
+        fork = ReleaseIndex(FORK)
+        options = (fact.name for fact in facts if fact.name.startswith("kt_"))
+        if self.stated in fork.bits or any(
+            self.having(o, None, fork) and not self.having(o) for o in options
+        ):
+            stated = (self.stated, parsed(facts.value("version.ktransformers")))  # They are numbered alike.
+            self.engine, self.index = FORK, fork
+            self.stated = next((version for version in stated if version in fork.bits), None)
 
     def _assume(self, index: ReleaseIndex, facts: FactIndex, fitting: int) -> None:
         """Any release that is still in use, and has what the launch sets."""
@@ -55,8 +70,7 @@ class Release:
         return bool(self.index and self.stated and self.stated > max(self.index.bits))
 
     def __str__(self) -> str:
-        name = ENGINE_NAMES.get(self.engine or "", "the engine")
-        return f"{name} {span(self.versions) if self.told else self.stated or ''}".strip()
+        return f"{self.name} {span(self.versions) if self.told else self.stated or ''}".strip()
 
     def pin(self, name: str) -> tuple[str | None, str]:
         """The name under which it requires a distribution, and the versions that it allows, if known."""
@@ -65,26 +79,33 @@ class Release:
             for spelled in (name, f"{name}-python", name.replace("sgl-", "sglang-")):
                 asked = index.values("requirements", spelled)
                 if pins := [pin for pin, bits in asked.items() if bits & (told or self.bits or index.all)]:
-                    return spelled, pins[0] if len(pins) == 1 and told else ""
+                    return spelled, pins[0] if told and not told & ~asked[pins[0]] else ""
         return None, ""
 
     def may_be(self, specifier: str) -> bool:
         """Judged by the newest release that it may be."""
-        return bool(self.index and specifiers(specifier).contains(self.index.versions(self.bits)[-1], True))
+        newest = self.index.versions(self.bits)[-1] if self.index else self.stated or _NEWEST
+        return specifiers(specifier).contains(newest, True)
 
-    def having(self, name: str, value: Value = None) -> int:
+    def knows(self, name: str) -> bool:
+        """Whether a setting is the engine's, in any release, and not a library's or a plugin's."""
+        return bool(
+            self.having(name) or (self.engine == FORK and self.having(name, None, index_of("sglang")))
+        )
+
+    def having(self, name: str, value: Value = None, index: ReleaseIndex | None = None) -> int:
         """The releases that take a setting. None do for a name that the index has never seen."""
-        if self.index is None:
+        if not (index := index or self.index):
             return 0
         if name.startswith("env."):
-            return self.index.having("variables", name[4:])
+            return index.having("variables", name[4:])
         flag = self.spelling.flag(name) or ""
         if "." in name:
-            return self.index.having("options", flag) & self.index.having("members", name.rpartition(".")[2])
+            return index.having("options", flag) & index.having("members", name.rpartition(".")[2])
         if value is False and self.spelling.negates:
-            return self.index.having("options", f"--no-{flag[2:]}")
-        choices = self.index.values("choices", flag) if isinstance(value, str) else {}
-        return self.index.having("options", flag) & ~(union(choices.values()) & ~choices.get(str(value), 0))
+            return index.having("options", f"--no-{flag[2:]}")
+        choices = index.values("choices", flag) if isinstance(value, str) else {}
+        return index.having("options", flag) & ~(union(choices.values()) & ~choices.get(str(value), 0))
 
     def since(self, bits: int) -> str:
         """Which releases these are, to follow a verb: `from 0.5.14`."""
