@@ -27,7 +27,8 @@ options:
   flags: {model: --model_path}
   negates: true
 
-# The --kt- options are SGLang's (server_args.py); the others are from ktransformers/server/args.py.
+# The --kt- options are sglang-kt's (server_args.py), the variables kt_kernel's (_cpu_detect.py, utils/amx.py), and
+# the rest the old server's (ktransformers/server/args.py, operators/).
 features:
   - name: deferred experts
     sign: 'defer'
@@ -47,16 +48,48 @@ features:
   - name: experts on the GPU
     sign: 'marlin|fused_moe|gpu_method'
     needs: [kt_num_gpu_experts]
+    unless: [kt_gpu_experts_ratio]  # It overrides the number.
     odds: 40
     switches: [{set: {kt_num_gpu_experts: 0}, needs: [kt_num_gpu_experts], to: keep every expert on the CPU}]
+  - name: experts on the GPU
+    sign: 'marlin|fused_moe|gpu_method'
+    needs: [kt_gpu_experts_ratio]
+    odds: 40
+    switches: [{set: {kt_gpu_experts_ratio: 0}, needs: [kt_gpu_experts_ratio], to: keep every expert on the CPU}]
+  - name: the placement of experts
+    sign: 'gpu_experts_masks|activation.freq'
+    needs: ['kt_expert_placement_strategy=^(?!uniform)']
+    odds: 42
+    switches: [{unset: [kt_expert_placement_strategy], to: place the experts evenly}]
+  - name: LoRA on the CPU experts
+    sign: 'expert_lora|kt_\w*lora'
+    needs: &lora [kt_expert_lora_path, kt_lora_path]
+    odds: 50
+    switches: [{unset: *lora, cost: Merge the adapter into the model first.}]
   - name: the CPU kernels
     sign: 'amx|avx512|llamafile|kt_kernel/utils/'
-    switches: [{do: Check that --kt-method suits both the weights and the CPU, needs: [kt_method], to: load other CPU kernels}]
+    switches:
+      - {do: Check that --kt-method suits both the weights and the CPU, needs: [kt_method], to: load other CPU kernels}
+      - {do: 'Set the experts'' backend to "llamafile" in the optimize rules', needs: ['optimize_config_path=amx'], to: run without AMX}
+  - name: the AMX and AVX-512 kernels
+    sign: 'amx|avx512'
+    only: [native-crash, hang]
+    switches:
+      - set: {env.KT_KERNEL_CPU_VARIANT: avx2}
+        needs: ['kt_method=^(BF16|FP8|RAWINT4|MXFP[48])$']  # The others have no AVX2 kernels.
+        cost: Slower experts. Before kt-kernel 0.6.3, some methods lack AVX2 kernels.
   - name: CUDA graphs
     sign: 'cuda.?graph|stream is capturing'
     only: [gpu-fault, gpu-runtime, native-crash, hang]
     odds: 48
-    switches: [{set: {use_cuda_graph: false}, needs: ['engine=ktransformers'], cost: Slower decoding.}]
+    unless: ['command=local_chat']
+    switches: [{set: {use_cuda_graph: false}, needs: ['engine=ktransformers'], releases: '>=0.2.2', cost: Slower decoding.}]
+  - name: CUDA graphs  # local_chat's parser has no --no- form.
+    sign: 'cuda.?graph|stream is capturing'
+    only: [gpu-fault, gpu-runtime, native-crash, hang]
+    odds: 48
+    unless: ['use_cuda_graph=false']
+    switches: [{do: Add --use_cuda_graph=False, needs: ['command=local_chat'], cost: Slower decoding.}]
   - name: Marlin
     sign: 'marlin'
     switches: [{do: Replace KLinearMarlin with KLinearTorch in the optimize rules, needs: ['engine=ktransformers'], cost: More GPU memory.}]
@@ -64,7 +97,7 @@ features:
     sign: 'balance_serve|sched_(ext|rpc)|kvc2'
     needs: ['backend_type=balance_serve']
     odds: 44
-    switches: [{set: {backend_type: ktransformers}, cost: One request at a time.}]
+    switches: [{set: {backend_type: ktransformers}, needs: ['engine=ktransformers'], cost: One request at a time.}]
   - name: SGLang's own release  # kt-kernel/README.md
     when: 'KTMoEWrapper|kt_ep_wrapper|unrecognized arguments: .*--kt-'
     only: [environment, configuration, code-defect]
@@ -74,8 +107,14 @@ features:
     sign: 'server/config/config\.py'
     switches: [{do: Move ~/.ktransformers/config.yaml aside, to: get this release's defaults}]
   - name: large batches
-    only: [gpu-oom, gpu-fault]
+    only: [gpu-fault]
     odds: 44
-    switches:
-      - {do: Lower --chunk_size, needs: ['engine=ktransformers'], to: 'make each step, and its buffers, smaller'}
+    switches: &smaller
+      - {do: Lower --chunk_size, needs: ['engine=ktransformers'], releases: '>=0.2.4', to: 'make each step, and its buffers, smaller'}
+      - {do: Lower --chunk_prefill_size, needs: ['engine=ktransformers'], releases: '>=0.2.2,<0.2.4', to: 'make each step, and its buffers, smaller'}
       - {do: Lower --cache_lens, needs: ['engine=ktransformers'], to: make the KV cache smaller}
+  - name: the memory that is left
+    when: '(?i)out.?of.?memory'
+    only: [gpu-oom]
+    odds: 57
+    switches: *smaller

@@ -87,7 +87,8 @@ options:
     port: --port
     trust_remote_code: --trust_remote_code
 
-# Names and switches are from tensorrt_llm/llmapi/llm_args.py, as of 1.x.
+# Names and switches are from tensorrt_llm/llmapi/llm_args.py and commands/serve.py. The options file refuses a key
+# that it does not know, and 1.0 renamed most of the PyTorch back end's.
 features:
   - name: speculative decoding
     sign: 'speculat|eagle|\bmtp|_mtp|draft|spec_(sampler|metadata)'
@@ -97,7 +98,7 @@ features:
   - name: CUDA graphs
     sign: 'cuda.?graph|cuda/graphs|stream is capturing|during capture|StreamCapture'
     odds: 50
-    switches: [{do: 'Set cuda_graph_config: null in the options file', cost: Slower decoding.}]
+    switches: [{do: 'Set cuda_graph_config: null in the options file', releases: &v1 '>=1.0.0rc2', cost: Slower decoding.}]
   - name: torch.compile
     sign: '_dynamo|inductor|_torch/compilation|piecewise'
     needs: [torch_compile_config]
@@ -106,7 +107,7 @@ features:
   - name: the overlap scheduler
     sign: 'previous_batch|new_tokens_device'
     odds: 45
-    switches: [{set: {disable_overlap_scheduler: true}, cost: Lower throughput.}]
+    switches: [{set: {disable_overlap_scheduler: true}, releases: *v1, cost: Lower throughput.}]
   - name: block reuse
     sign: 'reuse|kvCacheManager|evictionPolicy'
     odds: 41
@@ -115,41 +116,63 @@ features:
     sign: 'all_?reduce|mnnvl|userbuffers|lamport|ipc_?(utils|memory|nvls)|mcast'
     needs: ['tp_size=^([2-9]|\d\d)']
     odds: 44
-    switches: [{set: {allreduce_strategy: NCCL}, to: leave the all-reduce to NCCL}]
+    switches: [{set: {allreduce_strategy: NCCL}, releases: *v1, to: leave the all-reduce to NCCL}]
   - name: the autotuner
     sign: 'autotun|tactic'
-    switches: [{set: {enable_autotuner: false}}]
+    switches: [{set: {enable_autotuner: false}, releases: '>=1.0'}]
   - name: the MoE kernels
-    sign: 'fused_moe|moe_?(runner|gemm)|blockScaleMoe|deep_?gemm|deep_?ep'
+    sign: 'fused_moe|moe_?(runner|gemm)|blockScaleMoe|deep_?gemm'
     needs: ['moe_config.backend=^(?!cutlass|auto)']
     odds: 48
     switches:
-      - {set: {moe_config.backend: CUTLASS}, to: use other MoE kernels}
-      - {set: {moe_config.backend: TRTLLM}, to: use other MoE kernels, cost: On Blackwell only.}
+      - {set: {moe_config.backend: CUTLASS}, releases: '>=1.0', to: use other MoE kernels}
+      - {set: {moe_config.backend: TRTLLM}, releases: '>=1.0', to: use other MoE kernels, cost: On Blackwell only.}
+  - name: the experts' all-to-all  # fused_moe/communication/communication_factory.py
+    sign: 'fused_moe/communication/|deep_?ep|moe_?a2a|moe_?all_?to_?all'
+    needs: [enable_attention_dp]
+    switches: [{set: {env.TRTLLM_FORCE_COMM_METHOD: ALLGATHER}, releases: '>=1.2', cost: Lower throughput.}]
+  - name: the NVFP4 GEMM kernels
+    sign: 'nvfp4_?gemm|fp4_?gemm|cublaslt.?fp4'
+    switches:
+      - {do: 'Set nvfp4_gemm_config.allowed_backends to [cublaslt] or to [cutlass] in the options file', releases: '>=1.2', to: use other GEMM kernels}
+  - name: the CuTe DSL GEMM kernels
+    needs: &cute [use_cute_dsl_blockscaling_mm, use_cute_dsl_blockscaling_bmm]
+    odds: 47
+    switches: [{unset: *cute}]
+  - name: the second KV-cache manager
+    sign: 'kv_?cache_?manager_?v2'
+    needs: [kv_cache_config.use_kv_cache_manager_v2]
+    odds: 47
+    switches: [{set: {kv_cache_config.use_kv_cache_manager_v2: false}, needs: ['kv_cache_config.use_kv_cache_manager_v2=true|auto']}]
+  - name: the KV-cache connector
+    sign: 'kv_?(cache_?)?connector|pyexecutor/connectors|lmcache|kvbm'
+    needs: [kv_connector_config]
+    odds: 50
+    switches: [{unset: [kv_connector_config]}]
   - name: TensorRT-LLM's attention kernels
     sign: 'attention_?op|fmha|xqa|attention_backend/trtllm'
-    switches: [{set: {attn_backend: FLASHINFER}, to: use other attention kernels}]
+    switches: [{set: {attn_backend: FLASHINFER}, releases: *v1, to: use other attention kernels}]
   - name: FlashInfer's attention
     sign: 'attention_backend/flashinfer|Batch(Prefill|Decode)With'
-    switches: [{set: {attn_backend: TRTLLM}, to: use other attention kernels}]
+    switches: [{set: {attn_backend: TRTLLM}, releases: *v1, to: use other attention kernels}]
   - name: FlashInfer's sampler
     sign: 'flashinfer[/._]sampl|sampling_utils_flashinfer'
-    switches: [{set: {disable_flashinfer_sampling: true}}]
+    switches: [{set: {disable_flashinfer_sampling: true}, releases: '>=1.2,<1.3.0rc16'}]  # since removed
   - name: attention DP
     sign: 'attention_dp|\badp'
     needs: [enable_attention_dp]
     odds: 46
-    switches: [{set: {enable_attention_dp: false}}]
+    switches: [{unset: [enable_attention_dp]}]
   - name: chunked prefill
     sign: 'chunked.?(prefill|context)'
     needs: [enable_chunked_prefill]
     odds: 42
-    switches: [{set: {enable_chunked_prefill: false}}]
+    switches: [{unset: [enable_chunked_prefill]}]
   - name: a quantised KV cache
-    sign: 'fp8.{0,8}kv|kv.{0,8}fp8'
-    needs: ['kv_cache_config.dtype=fp']
+    sign: 'fp[48].{0,8}kv|kv.{0,8}fp[48]'
+    needs: ['kv_cache_config.dtype=fp', 'kv_cache_dtype=fp']
     odds: 43
-    switches: [{set: {kv_cache_config.dtype: auto}}]
+    switches: [{unset: [kv_cache_config.dtype, kv_cache_dtype]}]
   - name: the host cache
     sign: 'TransferManager|offload|onboard'
     needs: [kv_cache_config.host_cache_size]

@@ -30,7 +30,7 @@ workarounds:
     engines: [tensorrt-llm]
     status: untested
     cost: Slower decoding.
-  - action: Set --use_cuda_graph False.
+  - action: Add --no-use_cuda_graph to the server, or --use_cuda_graph=False to local_chat.
     engines: [ktransformers]
     status: untested
     cost: Slower decoding.
