@@ -57,7 +57,8 @@ def judge(
     relate(run, relevant)
     ranked = rank(run, [one for one in relevant if one.role != "stop" or one.named])
     live = [one for one in ranked if not one.survived]
-    if not any(map(shows_failure, live)) and not (_warned_then_wound_up(run, live) or _cut_off(run, live)):
+    ended = (_warned_then_wound_up, _cut_off, _ends_on_bad_news)
+    if not any(map(shows_failure, live)) and not any(check(run, live) for check in ended):
         ranked = _failed_requests(run, ranked)
     if not ranked:
         return candidates, None
@@ -122,6 +123,17 @@ def _warned_then_wound_up(run: Run, live: list[Candidate]) -> bool:
     warning = earliest(run, (one for one in live if one.cause))
     return warning is not None and any(
         one.is_symptom and "cleaned up after" not in one.relations and run.clock.before(warning.top, one.top)
+        for one in live
+    )
+
+
+def _ends_on_bad_news(run: Run, live: list[Candidate]) -> bool:
+    """An error's words without its class or level, as a wrapper or a person passes them on, and no more."""
+    return any(
+        one.event.kind == Kind.MESSAGE
+        and not (one.event.level or one.marker)
+        and (one.cause or (one.event.alarming and not run.life.readies))
+        and run.lines_after(one.top) < _LAST_LINES
         for one in live
     )
 

@@ -65,11 +65,12 @@ signatures:
     requires:
       - event:
           message:
-            - 'Detected errors during sampling! NaN in the logits'
+            - '^(?!ValueError).{0,40}Detected errors during sampling! NaN in the logits'
             - 'Invalid HTTP request received'
             - 'KV cache pool is full\. Retract requests|Decode out of memory happened'
     examples:
       matches: ["ERROR 03-02 10:00:00 [sampler.py:60] Detected errors during sampling! NaN in the logits."]
+      misses: ["ValueError: Detected errors during sampling! NaN in the logits."]
 
   - id: control-flow
     title: An exception that only steers the program

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.diagnose.scenario import diagnose, origin_text, traceback
+from tests.diagnose.scenario import diagnose, origin_text, ready, start, traceback, work
 
 
 def crash(code):
@@ -138,3 +138,15 @@ def test_the_name_that_a_client_asked_for_is_no_evidence():
     asked = "ERROR 06-02 08:02:05 [serving.py:1] The model `CUDA error: an illegal memory access was encountered` does not exist.\n"
     diagnosis = diagnose(asked).diagnosis
     assert diagnosis is None or diagnosis.category != "gpu-fault"
+
+
+@pytest.mark.parametrize(
+    ("line", "category"),
+    [
+        ("The NVIDIA driver on your system is too old (found version 11080).", "environment"),
+        ("CUDBG_EXCEPTION_WARP_ILLEGAL_ADDRESS", "gpu-fault"),
+    ],
+)
+def test_a_known_errors_bare_words_are_a_failure_only_where_the_log_ends_on_them(line, category):
+    assert diagnose(start(), line + "\n").diagnosis.category == category
+    assert diagnose(start(), line + "\n", ready(), work(20), work(30), work(40)).outcome == "none"

@@ -32,7 +32,8 @@ _OPENS_AS_ERROR = deferred(
     # `alloc_buffer: cudaMalloc failed: out of memory`
     r"|[a-z]\w{1,40}_\w{1,60}: .{0,200}?\b(?:failed|error)(?::|$| with)"
     r"|exec \S{1,300}: (?:exec format error|no such file)|\S{1,300}python[\d.]*: (?:No module|can't open)"
-    r"|[A-Z]\w{1,20}:? Error(?: #\d+| \[\w+\])?: \w|(?:cuda|hip)Error\w+: |HSA_STATUS_ERROR"
+    r"|[A-Z]\w{1,20}:? Error(?: #\d+| \[\w+\])?: \w|(?:cuda|hip)Error\w+(?::| -|$)|HSA_STATUS_ERROR"
+    r"|(?:\w{1,20}::){1,3}\w{0,40}Error[: ]|\w{1,40}Error (?:in|at) \S{1,200}:\d"
     r"|docker: Error |(?:< )?HTTP/[\d.]{1,3} 5\d\d |Internal Server Error$"
     r"|g?make(?:\[\d+\])?: \*\*\* |E {3,}\S|\[(?:ERROR|Error|FATAL)\])"
 )
