@@ -22,7 +22,8 @@ recognition:
   - priority: 3
     packages: [tensorrt_llm]
     own_code: _torch/|executor/|llmapi/|commands/|serve/|runtime/|bench/|builder|__init__
-    sure_prefix: '.{0,1000}\[TRT-LLM\]'
+    sure_prefix: '.{0,1000}\[(?:TRT-LLM\]|TensorRT-LLM\]\[)'
+    image: nvcr.io/nvidia/tensorrt-llm/release
     banner: 'TensorRT[- ]LLM version: ({VERSION})'
     banner_marks: ["LLM version: "]
     report_label: tensorrt-llm

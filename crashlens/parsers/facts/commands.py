@@ -48,8 +48,6 @@ _JOINING_WORDS = (
     "is",
 )
 _MODEL_LIKE = deferred(r"[/\d\0]")
-_IMAGE_ENGINES = {own.image: own.engine for own in recognition() if own.image}
-_IMAGE_VERSION = deferred(rf"({'|'.join(_IMAGE_ENGINES)}):v(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)")
 _MAX_LINES = 200
 _MAX_LENGTH = 16_000
 _MAX_COMMANDS = 50
@@ -179,9 +177,6 @@ def _facts(page: Page, found: _Found) -> Iterator[Fact]:
     for _, name, value in launch.variables():
         if not is_secret(name) and shell.is_known(value):
             yield page.fact(f"env.{name}", typed(value), place(f"{name}="), GIVEN)
-    for word in launch.head:
-        if image := _IMAGE_VERSION.search(word):
-            yield page.fact(f"version.{_IMAGE_ENGINES[image[1]]}", image[2], place(word), GIVEN)
     if launch.model and shell.is_known(launch.model):
         yield page.fact("model", typed(launch.model), place(launch.model), GIVEN)
     for option in reversed(launch.options):  # Of a repeated flag, the last holds.

@@ -25,6 +25,8 @@ def make_window(
     kept = list(records)
     texts = [plain(shorten(record.text, _LONGEST_RECORD)).rstrip("\r\n") for record in kept]
     whole = "\n".join(texts)
+    if "File “" in whole:  # A forum or a word processor has curled a traceback's quotes.
+        texts = [text.translate(str.maketrans("“”‘’", "\"\"''")) for text in texts]
     if "crashlens" in whole or '"tool_version"' in whole:
         for index in report_lines(texts):
             texts[index] = ""
