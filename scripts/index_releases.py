@@ -15,10 +15,12 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from datetime import datetime, timedelta
+from functools import cache, lru_cache
 from typing import IO, Any
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 from pip._internal.commands import create_command
 
@@ -47,6 +49,21 @@ LONG_STRING = re.compile(r'""".*?"""' + r"|'''.*?'''", re.DOTALL)
 STATEMENT = re.compile(r"( *)(?:(?:(?:async )?def|^class) (\w+)|[^\s#)\]}])")
 # Old SGLang releases keep the server's requirements in these extras.
 EXTRAS = ("srt", "runtime-common", "flashinfer")
+
+# Packages that the engines import without requiring them, or get through another one.
+INDIRECT = (
+    "accelerate",
+    "click",
+    "huggingface-hub",
+    "kernels",
+    "modelscope",
+    "nvidia-ml-py",
+    "pynvml",
+    "ray",
+)
+TESTED = timedelta(
+    days=7
+)  # A package that came out in the last days before a release was hardly tried with it.
 
 Entry = tuple[str, str, str]  # table, name, value
 
@@ -201,6 +218,27 @@ def read_release(engine: str, files: Iterator[tuple[str, str]]) -> Iterator[Entr
     yield from Options(declaring).entries()
 
 
+@cache
+def uploads(package: str, finder: Any) -> dict[Version, datetime]:
+    """When each of a package's releases was first to be had."""
+    found = [one for one in finder.find_all_candidates(package) if one.link.upload_time]
+    found.sort(key=lambda one: one.link.upload_time, reverse=True)
+    return {Version(str(one.version)): one.link.upload_time for one in found if not one.link.is_yanked}
+
+
+def contemporaries(engine: str, tables: dict[str, Any], finder: Any) -> Iterator[tuple[str, str, int]]:
+    """Of each package that a release leaves open, the version that pip chose while it was tested."""
+    published = uploads(engine, finder)
+    for package in sorted({*tables["requirements"], *INDIRECT} - {engine}):
+        for at, release in enumerate(tables["releases"]):
+            pins = [pin for pin, bits in tables["requirements"].get(package, {}).items() if bits >> at & 1]
+            allowed, day = SpecifierSet(",".join(pins)), published.get(Version(release))
+            if day and "==" not in str(allowed) and (pins or package in INDIRECT):
+                had = [version for version, time in uploads(package, finder).items() if time <= day - TESTED]
+                if newest := max(allowed.filter(had), default=None):
+                    yield package, str(newest), 1 << at
+
+
 def update(engine: str, finder: Any, session: Any) -> None:
     """In each table, `table[name][value]` has one bit for each release in which the name has that value."""
     path = FOLDER / f"{engine}.zip"
@@ -228,6 +266,11 @@ def update(engine: str, finder: Any, session: Any) -> None:
                 values[value] = values.get(value, 0) | bit
         tables["releases"].append(str(version))
         print(engine, version, flush=True)
+        tables.pop("contemporaries", None)
+    if "contemporaries" not in tables:
+        for package, newest, bit in contemporaries(engine, tables, finder):
+            values = tables["contemporaries"].setdefault(package, {})
+            values[newest] = values.get(newest, 0) | bit
     with zipfile.ZipFile(path, "w") as stored:
         for name, table in sorted(tables.items()):
             stored.writestr(zipfile.ZipInfo(name), json.dumps(table, separators=(",", ":")), zipfile.ZIP_LZMA)

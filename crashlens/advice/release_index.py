@@ -73,7 +73,8 @@ class ReleaseIndex:
         """The releases in which a name has each value.
 
         The tables: options (value: `switch` or `value`), choices and defaults of options, members of config
-        objects, variables, requirements (value: the specifier) and architectures.
+        objects, variables, requirements (value: the specifier), their contemporaries (value: the version
+        that pip chose a week before the release) and architectures.
         """
         return _table(self.distribution, table).get(name, {})
 
