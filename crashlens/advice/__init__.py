@@ -25,7 +25,11 @@ __all__ = ["Advice", "Failure", "advise", "fitting_releases", "mismatch_in"]
 
 _MOST_DERIVED = 8
 _KEY = deferred(r"Set (\w+): ")  # of an options file
-_NEW_RELEASE = deferred(r"(?i)\b(?:upgrade|go back)\b(?! the host)|\binstall '?(?:vllm|sglang)")
+_PACKAGE = deferred(r"(?:(?:Install|[Uu]pgrade) (?:the )?['`]?)([a-z][\w-]+)[`=<>]")
+_NEW_RELEASE = deferred(
+    r"(?i)\b(?:upgrade|go back) (?:to )?`?(?:a release|\d|the engine|vllm|sglang|tensorrt|ktrans)"
+    r"|\binstall '?(?:vllm|sglang)"
+)
 _ABSENT = deferred(r"No module named '\w+'|is not installed")
 
 
@@ -47,7 +51,7 @@ def advise(failure: Failure) -> Advice:
     known += fixes.upgrades(known)
     for offer in known:
         check_launch(offer, facts)
-        if offer.useful and (fix := fixes.outgrown_by(offer.action)):
+        if offer.useful and (fix := fixes.outgrown_by(offer.action, release)):
             offer.already_set = True
             offer.notes.append(fix)
     offers = [
@@ -115,8 +119,10 @@ def _clash(one: Offer, other: Offer) -> bool:
 
 
 def _subjects(offer: Offer) -> set[str]:
-    """The settings that an offer is about."""
+    """The settings that an offer is about, or the package."""
     worded = {*settings_in(offer.action).values(), *_KEY.findall(offer.action)}
+    if offer.basis != "program":  # Its advice to install a package seldom says which version.
+        worded.update(_PACKAGE.findall(offer.action)[:1])
     return {*offer.settings, *offer.drops, *offer.removals} or worded
 
 

@@ -9,13 +9,15 @@ from crashlens.advice.release_index import INDEXED, index_of
 from crashlens.catalog.schema import Signature
 from crashlens.catalog.store import Catalog
 from crashlens.engines import ENGINE_NAMES, engine_of_package, section
-from crashlens.model.events import Event, Frame
+from crashlens.model.events import Event, Frame, Kind
 from crashlens.model.facts import Fact
 from crashlens.model.report import Category, Outcome, Phase
 from crashlens.parsers.facts.index import FactIndex
 
 _LONGEST_MESSAGE = 3000
 _DEEPEST = 40
+_LINES_BESIDE = 8
+_SAYING = (Kind.ERROR, Kind.ABORT, Kind.EXCEPTION)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,32 @@ class Failure:
         ]
 
     @cached_property
+    def raised_in(self) -> str | None:
+        """The package of the innermost frame or, without frames, of the exception's class."""
+        if self.stack:
+            return package_of(self.stack[0].file)
+        return package_of(self.origin.type.replace(".", "/")) if self.origin else None
+
+    @cached_property
+    def beside(self) -> str:
+        """What else was said at the failure: the rest of its chain, errors just above, an abridged stack."""
+        if (origin := self.origin) is None:
+            return ""
+        near = range((origin.line or 0) - _LINES_BESIDE, (origin.line or 0) + 3)
+        above = (e for e in self.events if e.kind in _SAYING and e.file == origin.file and e.line in near)
+        places = (f for f in self.facts.sources() if f.name == "place" and f.file == origin.file)
+        return "\n".join(
+            [
+                *(
+                    (error.message or error.text)[:400]
+                    for error in (*self.errors, *above)
+                    if not error.quoted
+                ),
+                *(str(place.value) for place in places if place.line in near),
+            ]
+        )
+
+    @cached_property
     def hints(self) -> list[Fact]:
         """The lines of the log that read like advice or a caution."""
         return [fact for fact in self.facts.sources() if fact.name == "hint"]
@@ -74,6 +102,7 @@ class Failure:
             return str(stated)
         paths = [frame.file for frame in self.stack] + [word for word in self.message.split() if "/" in word]
         signs = [
+            engine_of_package(self.raised_in or ""),
             *(signature.component for signature in self.signatures),
             *(engine_of_package(package_of(path) or "") for path in paths),
             *(engine for engine in ENGINE_NAMES if self._names(engine)),

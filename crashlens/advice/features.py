@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from crashlens.advice.failure import Failure
 from crashlens.advice.fitting import fit_to_release
-from crashlens.advice.launch import RUN_TIME, pattern
+from crashlens.advice.launch import OPTED_OUT_OF, RUN_TIME, pattern
+from crashlens.advice.mismatch import distribution_of
 from crashlens.advice.offers import Offer, Rank, check_launch, in_effect, launch_is_whole, outermost
+from crashlens.advice.packages import to_pinned
 from crashlens.advice.releases import Release
 from crashlens.engines import ENGINE_NAMES, section
 from crashlens.model.facts import Fact
@@ -43,6 +45,7 @@ class Feature(NamedTuple):
     odds: int = 0
     only: Sequence[str] = ()
     phase: str = ""
+    serves: bool = False
 
 
 @cache
@@ -100,9 +103,9 @@ def _offers(feature: Feature, failure: Failure, release: Release) -> Iterator[Of
         return
     by_default = _conditions(feature) == ["tp_size"]
     opted = isinstance(used, Fact) and was_chosen(used) and not by_default
-    suspected = feature.when or (
-        failure.category in (feature.only or RUN_TIME) and (opted or _may_be_avoided(failure))
-    )
+    usual = failure.category in (feature.only or RUN_TIME) and _may_be_avoided(failure)
+    usual &= not (feature.serves and failure.phase == "startup")
+    suspected = feature.when or usual or (opted and failure.category in (feature.only or OPTED_OUT_OF))
     doubt = _SEVERAL_GPUS_UNSEEN if by_default else _UNSEEN
     odds = feature.odds - doubt * unseen if suspected else 0
     if rank:
@@ -113,7 +116,7 @@ def _offers(feature: Feature, failure: Failure, release: Release) -> Iterator[Of
         basis = "launch" if opted else basis
     for switch in feature.switches:
         if rank >= Rank.FAINT and (offer := _offer(feature, switch, failure, release)):
-            offer.basis, offer.rank = basis, rank
+            offer.basis, offer.rank = "packages" if "install" in switch else basis, rank
             offer.notes.insert(0, reason)
             yield offer
             rank -= _SECOND_SWITCH
@@ -177,6 +180,8 @@ def _sign(feature: Feature, failure: Failure) -> tuple[float, str]:
     for depth, (function, place) in enumerate(failure.calls):
         if sign.search(place):
             return max(top - _PER_FRAME * depth, _OUTERMOST), f"The stack runs through it, in {function}."
+    if sign.search(failure.beside):
+        return Rank.SIGN + 8, "A line beside the error names it."
     if any("experimental" in str(h.value).lower() and sign.search(str(h.value)) for h in failure.hints):
         return _OUTERMOST + 6, "The log calls it experimental."
     return 0, ""
@@ -187,9 +192,13 @@ def _offer(feature: Feature, switch: dict[str, Any], failure: Failure, release: 
         return None
     if "needs" in switch and not _shown(switch["needs"], failure):
         return None
+    if "install" in switch:
+        return to_pinned(switch["install"], failure, release, 0) if release.told else None
     settings, drops = dict(switch.get("set", {})), switch.get("unset", [])
+    action = switch.get("do", "").replace("{package}", _culprit(failure))
     if found := feature.when and re.search(feature.when, failure.message):
         settings = {name: int(found[1]) if value == "\\1" else value for name, value in settings.items()}
+        action = found.expand(action)
     removals = in_effect(drops, failure.facts)
     # An engine also prints the values that it chose itself.
     given = {fact.name for fact in failure.facts.sources() if was_chosen(fact)}
@@ -207,7 +216,7 @@ def _offer(feature: Feature, switch: dict[str, Any], failure: Failure, release: 
             for n in (*_conditions(feature), *drops)
             if not release.index or release.having(n) & release.bits
         ][:1]
-    if not (action := switch.get("do") or release.spelling.action(settings, dropped)):
+    if not (action := action or release.spelling.action(settings, dropped)):
         return None
     action += f", to {switch.get('to') or f'run without {feature.name}'}."
     offer = Offer(
@@ -217,3 +226,8 @@ def _offer(feature: Feature, switch: dict[str, Any], failure: Failure, release: 
         return None
     check_launch(offer, failure.facts)
     return None if offer.already_set else offer
+
+
+def _culprit(failure: Failure) -> str:
+    package = failure.raised_in
+    return f"`{distribution_of(package)}`" if package else "the failing package"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from packaging.version import Version
 
 from crashlens.advice.offers import Offer, Rank
+from crashlens.advice.release_index import FORK
 from crashlens.advice.releases import Release, parsed, span, specifiers
 from crashlens.catalog.schema import Signature, Versions
 from crashlens.engines import ENGINE_NAMES
@@ -15,6 +16,7 @@ from crashlens.model.report import Note
 from crashlens.parsers.facts.index import FactIndex
 
 _UPGRADE = re.compile(r"(?i)\b(?:upgrade|update|or (?:later|newer))\b")
+_UPGRADE_TO = re.compile(r"Upgrade to (\S+) (\d{1,4}(?:\.\d{1,4})+(?:\.post\d)?) or (?:later|newer)")
 _REMARKS = {
     "past": ", so this may be another fault or a regression",
     "outside": ", which is not known to be affected",
@@ -39,8 +41,16 @@ class Fixes:
             if not any(str(fix.fixed) in offer.action for offer in offers)
         ]  # fmt: skip
 
-    def outgrown_by(self, action: str) -> str | None:
+    def outgrown_by(self, action: str, release: Release) -> str | None:
         """Why advice to upgrade is of no use here."""
+        named = _UPGRADE_TO.match(action)
+        if (
+            named
+            and named[1] == release.name
+            and release.versions
+            and release.versions[0] >= Version(named[2])
+        ):
+            return f"You already run {span(release.versions)}, and it did not prevent this."
         for fixed, running in self.passed.items():
             if fixed in action and _UPGRADE.search(action):
                 return f"You already run {running}, and it did not prevent this."
@@ -81,6 +91,8 @@ def _concerns(package: str, facts: FactIndex) -> bool:
 
 
 def _running(known: Versions, facts: FactIndex, release: Release) -> list[Version]:
+    if known.package == "sglang" and release.engine == FORK:  # Its numbers are not SGLang's.
+        return []
     stated = parsed(facts.value(f"version.{known.package}"))
     return [stated] if stated else release.versions if known.package == release.engine else []
 

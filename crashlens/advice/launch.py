@@ -17,10 +17,12 @@ from crashlens.parsers.facts.page import GUESSED, PRINTED
 
 # The failures that another code path may avoid, whatever their words.
 RUN_TIME = ("gpu-fault", "gpu-runtime", "native-crash", "hang", "code-defect")
+# Those that may go when a launch gives up something that it opted into.
+OPTED_OUT_OF = (*RUN_TIME, "configuration", "unknown")
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z\d]+(?![a-z])")
 # Without a sign: a back end replaces the most code, and an engine's variable is rarely set by habit.
-_BACKEND, _VARIABLE, _SWITCH = 52, 48, 34
+_BACKEND, _VARIABLE, _SWITCH = 55, 48, 39
 _INDIVISIBLE = re.compile(r"([1-9]\d{0,8})\)? (?:must be|is not) divisible by \D{0,40}(\d{1,4})\b")
 _MOST = 6
 
@@ -63,7 +65,7 @@ def _is_switched_on(fact: Fact, release: Release) -> bool:
 
 
 def from_launch(failure: Failure, release: Release) -> Iterator[Offer]:
-    if failure.category not in (*RUN_TIME, "configuration", "communication", "environment", "model"):
+    if failure.category not in (*OPTED_OUT_OF, "communication", "environment", "model"):
         return
     texts = (
         failure.message[:400],
@@ -83,7 +85,7 @@ def spread(offers: list[Offer]) -> None:
         found = (pattern("families").search(name) for name in (*offer.drops, *offer.settings))
         families = {str(one.lastindex) for one in found if one}
         if offer.basis == "launch" and families & seen:
-            offer.rank = min(offer.rank, _SWITCH + 8)
+            offer.rank = min(offer.rank, _SWITCH + 3)
         seen |= families
 
 
@@ -122,11 +124,11 @@ def _offer(fact: Fact, places: list[set[str]], failure: Failure, release: Releas
         return None
     if depth is not None:
         shared = own & places[depth]
-        rank = max(Rank.SIGN + 5 * min(len(shared), 3) - 3 * depth, _SWITCH + 8) - 12 * (
+        rank = max(Rank.SIGN + 5 * min(len(shared), 3) - 3 * depth, _SWITCH + 3) - 12 * (
             failure.category == "model"
         )
         reason = f'"{min(shared)}" is also in the {"stack" if depth else "error"}.'
-    elif failure.category in (*RUN_TIME, "configuration"):
+    elif failure.category in OPTED_OUT_OF:
         engines_own = variable and fact.name[4:].startswith(processes().variables)
         rank = _BACKEND if fact.name.lower().endswith("backend") else _VARIABLE if engines_own else _SWITCH
         reason = "Nothing shows that it is at fault."

@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from typing import Any, NamedTuple
 
+from crashlens.advice.release_index import INDEXED, ReleaseIndex
 from crashlens.engines import ENGINE_NAMES, section
 from crashlens.model.events import Event, Kind
 from crashlens.support.text import deferred
@@ -23,12 +24,13 @@ _TRIMMED = deferred(r"(?!(?:examples?|tests?|benchmarks?|scripts|src|srt|v1|pyth
 _LACKS = deferred(
     r"cannot import name '\w+' from '(\w+)|No module named '(\w+)\."
     r"|^\w+: module '(\w+)[\w.]*' has no attribute"
-    r"|'_OpNamespace' '(sgl_kernel)' object has no attribute"
+    r"|operator (\w+)::\w+ does not exist|'_OpNamespace' '(sgl_kernel)' object has no attribute"
 )
 _SYMBOL = deferred(r"(\S{1,300}\.so)[.\d]*: undefined symbol: (_ZN\w{0,3}?(?:c10|at|torch)|nccl)")
 _CHANGED = deferred(
     r"AttributeError: (?:type object )?'?(\w+)'? (?:object )?has no attribute"
-    r"|TypeError: ([\w.]+)\(\) (?:got an unexpected keyword|got multiple values|missing \d+ required|takes )"
+    r"|TypeError: ([\w.]+)\(\) (?:got an unexpected keyword|got multiple values|got some pos"
+    r"|missing \d+ required|takes )"
     r"|TypeError: (\w+)\(\): incompatible function arguments|(sgl_kernel)::\w+\(\) (?:expected|is missing)"
 )
 _BUILT_IN = ("NoneType", "Tensor", "Parameter", *dir(builtins))
@@ -70,7 +72,7 @@ def package_of(file: str | None) -> str | None:
 
 def mismatch_in(event: Event) -> Mismatch | None:
     """None where the exception shows no more than a fault inside one package."""
-    if event.kind != Kind.EXCEPTION:
+    if event.kind not in (Kind.EXCEPTION, Kind.ERROR):
         return None
     text = event.text[:1000]
     packages = [package for frame in event.frames if (package := package_of(frame.file))]
@@ -102,10 +104,20 @@ def _owner(name: str, event: Event, caller: str | None) -> str | None:
         return owner
     code = event.frames[0].code or "" if event.frames else ""
     call = re.search(rf"\b(\w+)\.[\w.]*{name.split('.')[-1]}\(", code[:300])
-    if event.type == "TypeError" and call and call[1] in _known()["defines"]:
+    if event.type == "TypeError" and call and _is_required(call[1]):
         return call[1]
     # A library's own tests would have caught a slip inside it, so the class is of what it builds on.
-    base: str | None = _known()["builds_on"].get(caller)
+    return base_of(caller)
+
+
+def _is_required(package: str) -> bool:
+    asked = (ReleaseIndex(engine).having("requirements", distribution_of(package)) for engine in INDEXED)
+    return package in _known()["defines"] or any(asked)
+
+
+def base_of(package: str | None) -> str | None:
+    """The package whose classes a library handles."""
+    base: str | None = _known()["builds_on"].get(package)
     return base
 
 

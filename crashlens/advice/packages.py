@@ -9,6 +9,7 @@ from crashlens.advice.launch import RUN_TIME, pattern
 from crashlens.advice.mismatch import (
     REMOTE_CODE,
     Mismatch,
+    base_of,
     definer_of,
     distribution_of,
     mismatch_in,
@@ -75,28 +76,28 @@ def _installed(name: str, failure: Failure) -> str:
     return f"{name} {version}" if version else name
 
 
-def _to_pinned(name: str, failure: Failure, release: Release, rank: float) -> Offer | None:
-    """To install what the release asks for, unless that is installed."""
+def to_pinned(name: str, failure: Failure, release: Release, rank: float) -> Offer | None:
+    """To install what the release asks for or was made with, unless that is installed."""
     pinned, pin = release.pin(name)
-    if pinned in (None, release.engine):  # SGLang's extras require SGLang.
+    if name == release.engine:  # SGLang's extras require SGLang.
         return None
     allowed, installed = specifiers(pin), parsed(failure.facts.value(f"version.{name}"))
-    floor = next((one.version for one in allowed if one.operator in ("==", ">=", "~=")), None)
     outside = installed and not allowed.contains(installed, prereleases=True)
     if "<" in pin and (outside or not installed):
         return Offer(f"Install '{pinned}{pin}'.", "packages", rank, notes=[f"{release} asks for it."])
-    if floor is None:
-        action = f"Install the {pinned} version that your {release} release pins."
-        return None if release.told or release.stated else Offer(action, "packages", rank)
-    if installed and installed == parsed(floor):
+    then = release.contemporary(pinned or name)
+    wanted = then or next((one.version for one in allowed if one.operator in ("==", ">=", "~=")), None)
+    if wanted is None:
+        action = f"Install the `{pinned}` version that your {release} release pins."
+        return Offer(action, "packages", rank) if pinned and not (release.told or release.stated) else None
+    if installed and installed == parsed(wanted):
         return None
-    exact = pin.startswith("==") and "," not in pin
-    why = "asks for" if exact else f"asks for {pin}, and a later one may have changed"
-    offer = Offer(f"Install {pinned}=={floor}.", "packages", rank, notes=[f"{release} {why}{' it' * exact}."])
+    note = f"{release} asks for {pin}."
     if outside:
-        offer.rank = max(rank, Rank.NAMED)
-        offer.notes = [f"{release} asks for {pin}, and {installed} is installed."]
-    return offer
+        rank, note = max(rank, Rank.NAMED), f"{note[:-1]}, and {installed} is installed."
+    elif then:
+        note = f"It was the newest a week before {release} came out, and a later one may have changed."
+    return Offer(f"Install {pinned or name}=={wanted}.", "packages", rank, notes=[note])
 
 
 def _for_mismatch(mismatch: Mismatch, failure: Failure, release: Release) -> Iterator[Offer]:
@@ -117,7 +118,7 @@ def _for_mismatch(mismatch: Mismatch, failure: Failure, release: Release) -> Ite
             yield Offer(action, "packages", Rank.LIKELY, removals=["trust_remote_code"])
         return
     user, used = _installed(caller, failure) if caller else "the calling code", _installed(provider, failure)
-    first = _to_pinned(provider, failure, release, Rank.MISMATCH) or _having_import(failure)
+    first = to_pinned(provider, failure, release, Rank.MISMATCH) or _having_import(failure)
     if first is None:
         action = f"Install the `{provider}` release that {user} was made for."
         yield Offer(action, "packages", Rank.MISMATCH, notes=[f"It does not fit {used} as installed."])
@@ -138,7 +139,7 @@ def _for_mismatch(mismatch: Mismatch, failure: Failure, release: Release) -> Ite
 
 def _for_library(failure: Failure, release: Release) -> Offer | None:
     """An error inside a library may come from a version that the engine was not made for."""
-    package = package_of(failure.stack[0].file) if failure.stack else None
+    package = failure.raised_in
     if (
         not package
         or package == release.engine
@@ -147,7 +148,11 @@ def _for_library(failure: Failure, release: Release) -> Offer | None:
     ):
         return None
     rank = Rank.SIGN + 6 if failure.category == "environment" else Rank.RISKY + 1
-    if offer := _to_pinned(distribution_of(package), failure, release, rank):
+    name = distribution_of(package)
+    offer = to_pinned(name, failure, release, rank)
+    if offer is None and release.engine and base_of(package) == release.engine:
+        offer = Offer(f"Install the `{name}` release that was made for {release}.", "packages", rank)
+    if offer:
         offer.notes.insert(0, f"The error was raised inside {package}.")
     return offer
 

@@ -27,6 +27,7 @@ _AGAINST = deferred(r"(?i)\b(?:remov|drop|without|unset|disabl|turn(?:ing)? off|
 _TOO_HIGH = deferred(r"(?i)\) (?:exceeds|is (?:greater|larger)|must (?:not exceed|be (?:less|smaller)))")
 # These name a variable or an attribute of the code, which only happens to be an option's name too.
 _SLIPS = ("AttributeError", "TypeError", "KeyError", "NameError", "UnboundLocalError", "ImportError")
+_REFUSING = ("configuration", "code-defect", "model")
 _LINES_AFTER, _LINES_BEFORE = 4, 6
 _ASIDE = Rank.RISKY - 2  # advice beside the error, which may be about something else
 _LONGEST = 300
@@ -137,6 +138,9 @@ def _named_options(failure: Failure, release: Release, quoted: str) -> Iterator[
             telling = len(word) > shortest and isinstance(typed(word), str)
             if telling and re.search(rf"(?i)(?<![\w/-]){re.escape(word)}(?![\w/-])", text):
                 named.setdefault(name, word)
+    for words in pattern("plain_names").findall(text) if failure.category in _REFUSING else ():
+        if release.having(name := canonical(words.lower().replace(" ", "_"))) & release.bits:
+            named.setdefault(name, words)
     if len(named) > _MOST_NAMED:  # It prints a whole config.
         return
     for name, word in list(named.items())[:_MOST_QUOTED]:

@@ -18,7 +18,9 @@ _REFUSED = deferred(
     r"unrecognized arguments: (.*)|(?:ambiguous option|No such option|(?:invalid|unknown) argument): (--\S+)"
     r"|error: (--\S+) was removed"
 )
-_INVALID = deferred(r'argument "?(--[\w-]+)(?:":|[^:]{0,60}: (?:invalid|expected))')
+_INVALID = deferred(r'argument "?(--[\w-]+)(?:":|[^:]{0,60}: (?:invalid|expected|Value ))')
+_CHOICE = deferred(r"invalid choice: '([\w.-]{1,40})'")
+_ONE_DASH = deferred(r"(?<!\S)-[a-z]{2,20}(?:-[a-z\d]{1,20}){1,8}")
 
 
 def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
@@ -27,15 +29,24 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
         return
     if invalid := _INVALID.search(failure.message):
         name = canonical(invalid[1])
-        action = f"Give {invalid[1]} a value that the error allows, or drop it to get the default."
+        wanted = (
+            "its value as JSON"
+            if "be converted to <function" in failure.message
+            else "a value that the error allows"
+        )
+        action = f"Give {invalid[1]} {wanted}, or drop it to get the default."
         yield Offer(
             action,
             "program",
             Rank.ADVISED,
             removals=[] if is_everyday(name) else in_effect([name], failure.facts),
         )
+        if choice := _CHOICE.search(failure.message):
+            yield Offer(f"Or else upgrade to a release that has {choice[1]}.", "packages", Rank.LIKELY)
     if not (refused := _REFUSED.search(failure.message)):
         return
+    if slip := _ONE_DASH.search(refused[0]):
+        yield Offer(f"Write {slip[0]} with two dashes: -{slip[0]}.", "program", Rank.ADVISED)
     flags = FLAG.findall(refused[refused.lastindex or 0])[:5]
     names = [canonical(re.sub("^--no-", "", flag)) for flag in flags]
     if len(flags) == 1 and (offer := _replacement(flags[0], names[0], failure, release)):
@@ -55,6 +66,8 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
             Rank.ADVISED,
             removals=names,
         )
+        if meant := _one_word_apart(flags[0], release):
+            offer.action += f" If you meant {meant}, use that."
         offer.notes = [
             f"{flag} exists {release.since(bits)}."
             for flag, name in zip(flags, names, strict=True)
@@ -95,3 +108,15 @@ def _replacement(flag: str, name: str, failure: Failure, release: Release) -> Of
             offer.computable = value is not None and not any(possible & ~release.having(one) for one in names)
             return offer
     return None
+
+
+def _one_word_apart(flag: str, release: Release) -> str | None:
+    """`--fp8-gemm-backend`, for `--fp8-gemm-runner-backend`"""
+    words = set(flag[2:].split("-"))
+    near = [
+        option
+        for option in (release.index.names("options") if release.index else ())
+        if len(odd := words ^ set(option[2:].split("-"))) == 1 and len(words - odd) > 2 and odd != {"no"}
+        if release.having(canonical(option)) & release.bits
+    ]
+    return near[0] if len(near) == 1 else None

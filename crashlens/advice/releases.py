@@ -1,5 +1,6 @@
 """Tells which release ran, and which settings it has."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,7 @@ from crashlens.parsers.facts.index import FactIndex
 if TYPE_CHECKING:
     from packaging.specifiers import SpecifierSet
 
+CLOSELY_TOLD = 3  # releases
 _MOST_FRAMES = 150
 _ENOUGH_FRAMES = 3
 _NEWEST = Version("9999")
@@ -81,6 +83,17 @@ class Release:
                 if pins := [pin for pin, bits in asked.items() if bits & (told or self.bits or index.all)]:
                     return spelled, pins[0] if told and not told & ~asked[pins[0]] else ""
         return None, ""
+
+    def contemporary(self, name: str) -> str | None:
+        """The version of a distribution that pip chose for it a week before it came out."""
+        index = index_of(self.engine, PINNED)
+        told = self.told or (_around(index, self.stated) if index and self.stated else 0)
+        if not (index and 0 < told.bit_count() <= CLOSELY_TOLD):
+            return None
+        newest = index.bits[index.versions(told)[-1]]
+        return next(
+            (one for one, bits in index.values("contemporaries", name).items() if bits & newest), None
+        )
 
     def may_be(self, specifier: str) -> bool:
         """Judged by the newest release that it may be."""
@@ -177,7 +190,7 @@ def specifiers(text: str) -> "SpecifierSet":
 
 def parsed(text: object) -> Version | None:
     try:
-        version = Version(str(text).partition("+")[0])
+        version = Version(re.split(r"\+|-(?!rc|dev|post)", str(text))[0])  # An image adds `-cu130`.
     except InvalidVersion:
         return None
     # A build from a checkout without tags calls itself 0.1.devN, whatever its age.

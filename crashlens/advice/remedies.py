@@ -16,6 +16,7 @@ from crashlens.advice.offers import (
     is_number,
     launch_is_whole,
 )
+from crashlens.advice.release_index import INDEXED
 from crashlens.catalog.schema import Remedy, Scaled, Signature
 from crashlens.engines import ENGINE_NAMES
 from crashlens.parsers.facts import canonical
@@ -49,13 +50,13 @@ def from_signatures(failure: Failure) -> list[Offer]:
 
 
 def _by_turns(fitted: list[tuple[Remedy, Offer]]) -> list[Offer]:
-    """Where the engine is unknown, each one's best comes before any one's second."""
+    """Where the engine is unknown, the most used ones take turns, and the others join them later."""
     seen = Counter[tuple[str, ...]]()
     turns = []
     for remedy, offer in fitted:
         engines = tuple(remedy.engines)
         seen[engines] += 1
-        turns.append((seen[engines], offer))
+        turns.append((seen[engines] + 2 * set(engines).isdisjoint(INDEXED), offer))
     return [offer for _, offer in sorted(turns, key=lambda turn: turn[0])]
 
 

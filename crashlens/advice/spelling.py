@@ -21,6 +21,7 @@ class Spelling:
     file: str = ""
     renamed: list[list[str]] = field(default_factory=list)
     assumed_from: str = "0"
+    patched_from: str = "9999"
 
     def flag(self, name: str) -> str | None:
         """The option that carries a setting. None where only a file can."""

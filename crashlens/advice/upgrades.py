@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
+from packaging.version import Version
+
 from crashlens.advice.failure import Failure
 from crashlens.advice.launch import RUN_TIME
 from crashlens.advice.offers import Offer, Rank
 from crashlens.advice.release_index import index_of
-from crashlens.advice.releases import Release
+from crashlens.advice.releases import CLOSELY_TOLD, Release
 from crashlens.support.text import deferred
 
 _ARCHITECTURE = deferred(r"\b[A-Z]\w+(?:For[A-Z]\w+|Model)\b")
 _UNSUPPORTED = deferred(
     r"(?i)not (?:a )?(?:supported|registered)|no \w+ (?:implementation|registered)|unsupported"
 )
-_MAY_REGRESS = ("environment", "model")
-_CLOSELY_TOLD = 3  # releases
+_MAY_REGRESS = (*RUN_TIME, "environment", "model", "communication", "configuration", "unknown")
 
 
 def from_releases(failure: Failure, release: Release) -> Iterator[Offer]:
@@ -34,19 +35,28 @@ def from_releases(failure: Failure, release: Release) -> Iterator[Offer]:
 
 
 def last_resort(failure: Failure, release: Release) -> Offer | None:
-    """A later patch of the release, or else the release before it: many a failure is a regression."""
+    """Many a failure is a regression, or is mended soon. A patch seldom brings one, so its series is left."""
     # Not for KTransformers' old server: most of its releases were never published as packages.
     index = release.index or index_of(release.engine, ("tensorrt-llm",))
-    running = release.versions or list(filter(None, [release.stated]))
-    if not (index and running) or failure.category not in (*RUN_TIME, *_MAY_REGRESS):
+    running = [release.stated] if release.stated else release.versions
+    if not (index and 0 < len(running) <= CLOSELY_TOLD) or failure.category not in _MAY_REGRESS:
         return None
-    engine, first, last = release.name, running[0], running[-1]
+    patched_from = Version(release.spelling.patched_from)
+
+    def series(version: Version) -> tuple[int, ...]:
+        return (*version.release, 0)[: 2 if version >= patched_from else 3]
+
     finals = [version for version in index.bits if not version.is_prerelease]
-    if patches := [version for version in finals if version > last and version.release == last.release]:
-        note = "It is a later patch of your release."
-        return Offer(f"Upgrade to {engine} {patches[-1]}.", "packages", Rank.RISKY, notes=[note])
-    earlier = [version for version in finals if version < (release.stated or first)]
-    if not earlier or (not release.stated and len(running) > _CLOSELY_TOLD):
-        return None
-    action = f"If it began with an upgrade, go back to {engine} {earlier[-1]}, the release before."
-    return Offer(action, "packages", Rank.RISKY)
+    before = [version for version in finals if series(version) < series(running[0])]
+    after = [version for version in finals if version > running[-1]]
+    patches = [version for version in after if series(version) == series(running[-1])]
+    if running[0].is_prerelease:  # A nightly build, or one of TensorRT-LLM's weekly candidates.
+        before = [one for one in (index.bits if running[0] in index.bits else finals) if one < running[0]]
+    ways = [f"if it began with an upgrade, go back to {version}" for version in before[-1:]]
+    ways += [f"upgrade to {version} or later" for version in patches[-1:] or after[:1]]
+    action = f"Run another {release.name} release: {'; if not, '.join(ways)}."
+    return (
+        Offer(action, "packages", Rank.RISKY, notes=["Nothing shows that one is without it."])
+        if ways
+        else None
+    )

@@ -13,6 +13,7 @@ from crashlens.redact.harmless import known_share
 from crashlens.report.redacted import abridge
 
 _ERRORS = (Kind.EXCEPTION, Kind.ABORT, Kind.ERROR, Kind.MESSAGE)  # These may quote a client.
+_ASIDES = ("hint", "place")  # the facts that count only beside an error
 _LIFE = (Kind.REQUEST, Kind.STATUS)
 _MOST_RANKS = 32  # of a larger job, a sample is tried first
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -46,8 +47,8 @@ def selections(report: Report, incident: Incident) -> Iterator[Selection]:
     advice = [  # A program's, beside its error. Elsewhere such a line may be a client's.
         fact.source
         for fact in incident.facts
-        if fact.name == "hint" and fact.source
-        if any((fact.file, fact.source.number + step) in near for step in range(-4, 7))
+        if fact.name in _ASIDES and fact.source
+        if any((fact.file, fact.source.number + step) in near for step in range(-4, 9))
     ]
     events = {*cited, *_repeats(cited, incident.events), *_signs_of_life(cited, incident.events)}
     events.update(event for event in incident.events if event.kind not in _ERRORS + _LIFE)
@@ -132,7 +133,11 @@ def fact_lines(incident: Incident, selection: Selection) -> set[int]:
     """One line for each value of a fact. Variables that steer no engine are guesses, and stay behind."""
     sources: dict[tuple[str, object], list[Line]] = {}
     for fact in incident.facts:
-        if fact.source and fact.name != "hint" and not (fact.name.startswith("env.") and fact.weight < 2):
+        if (
+            fact.source
+            and fact.name not in _ASIDES
+            and not (fact.name.startswith("env.") and fact.weight < 2)
+        ):
             sources.setdefault((fact.name, fact.value), []).append(fact.source)
     return {
         id(line)

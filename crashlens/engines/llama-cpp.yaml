@@ -24,6 +24,7 @@ logs:
   aborts:
     # GGML_ASSERT and GGML_ABORT print `FILE:LINE: MESSAGE`.
     - {needs: ggml_assert, pattern: '(?:\S{1,300}:\d+: )?GGML_ASSERT'}
+    - {needs: ': fatal error', pattern: '[\w./\\:-]{1,300}\.(?:c|cpp|cu|cuh|m):\d+: fatal error$'}
     - needs: ggml/src/
       pattern: '\S{0,300}?\b(?:ggml|llama)[\w./\\-]{0,200}\.(?:c|cpp|cu|cuh|m|h):\d+: (?!(?:warning|note|error|ERROR):)\S'
 
@@ -35,7 +36,7 @@ frames:
 recognition:
   - phrases: [llama_model_load, llama_init_from_, "system_info: n_threads = ", "srv    load_model: ", "slot launch_slot_: ", ggml/src/]
     prefix: '\d{1,7}\.\d\d\.\d{3}\.\d{3} [DIWE] '
-    commands: ['\bllama-(?:server|cli)']
+    commands: ['\bllama-(?:server|cli)(?:\.exe)?']
     command_marks: [llama-server, llama-cli]
 
 spellings:
@@ -147,12 +148,20 @@ features:
     only: [gpu-oom, gpu-fault, gpu-runtime, native-crash, code-defect]
     switches: [{do: Add --no-mmproj-offload}]
   - name: fitting to the GPU's memory
-    sign: 'params_fit'
+    sign: 'params_fit|GGML_SCHED_MAX'
     switches: [{set: {fit: 'off'}}]
   - name: large batches
     sign: 'n_ubatch|compute (pp )?buffer'
     odds: 40
     switches: &smaller [{do: Lower --ubatch-size, to: 'make each step, and its buffers, smaller'}]
+  - name: context checkpoints
+    sign: 'context checkpoint|create_check'
+    only: [gpu-oom, host-resource, native-crash, code-defect]
+    switches: [{set: {ctx_checkpoints: 0}, cost: More of a prompt is computed again.}]
+  - name: the physical batch
+    when: 'increase the physical batch size|requires n_ubatch >= n_tokens'
+    odds: 101
+    switches: [{do: Raise --ubatch-size and --batch-size, to: hold a whole input in one step}]
   - name: the GPU's share
     only: [gpu-oom]
     odds: 50
@@ -181,9 +190,9 @@ features:
     only: [code-defect, native-crash, model, configuration]
     switches: [{do: Give --chat-template-file a mended or newer template, to: render the messages another way}]
   - name: the build
-    when: 'unknown (model architecture|pre-tokenizer|projector)|wrong number of tensors|missing tensor|invalid ggml type|has wrong shape'
+    when: 'unknown (model architecture|pre-tokenizer|projector)|wrong number of tensors|missing tensor|invalid ggml type|has wrong shape|(invalid|unknown) argument: -'
     odds: 60
-    switches: [{do: Update llama.cpp, to: read a model that is newer than the build}]
+    switches: [{do: Update llama.cpp, to: take a model or an option that is newer than the build}]
   - name: the model's path
     when: 'failed to open .{0,300}No such file'
     odds: 80

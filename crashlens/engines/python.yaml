@@ -188,9 +188,64 @@ features:
   - name: expandable segments
     sign: 'ExpandableSegment|custom_all_reduce|IpcGetMemHandle|_share_cuda_|_new_shared_cuda'
     needs: ['env.PYTORCH_CUDA_ALLOC_CONF=expandable_segments:true']
-    only: [gpu-runtime, gpu-fault, communication, code-defect]
-    odds: 42
+    only: [gpu-runtime, gpu-fault, communication, code-defect, native-crash]
+    odds: 51
     switches: [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}, needs: [env.PYTORCH_CUDA_ALLOC_CONF]}]
+  - name: expandable segments  # They map memory through driver calls that WSL and some containers lack.
+    when: 'CUDA driver error|invalid argument|INTERNAL ASSERT FAILED.{0,80}CUDACachingAllocator'
+    needs: ['env.PYTORCH_CUDA_ALLOC_CONF=expandable_segments:true']
+    odds: 79
+    switches: [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}}]
+  - name: expandable segments  # An image or a launcher may have turned them on.
+    when: 'CUDA driver error: (device not ready|invalid argument|operation not supported|unknown error)'
+    odds: 60
+    switches: [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}}]
+  - name: cuBLAS
+    sign: 'cublas_?lt|libcublas'
+    only: [native-crash, gpu-runtime]
+    switches: &cublas [{do: Upgrade the nvidia-cublas wheel within its CUDA version, to: get mended GEMM kernels for this GPU}]
+  - name: cuDNN
+    sign: 'CUDNN_STATUS_(?!NOT_INIT|INTERNAL|ALLOC)|libcudnn|cudnn.version|cuDNN Frontend error|CuDNN Compat'
+    switches: [{do: Install the nvidia-cudnn wheel that the engine or torch asks for, to: replace a cuDNN that does not fit}]
+  - name: NumPy 2
+    when: 'np\.\w+` was removed|numpy\.core\.multiarray failed|_ARRAY_API not found|Numpy is not available|AclSetCompileopt'
+    odds: 79
+    switches: [{do: "Install 'numpy<2'", to: suit a package that was built for NumPy 1}]
+  - name: cuBLAS  # Old ones divide by zero on an H20.
+    when: 'Floating point exception'
+    unless: ['device=cpu']
+    only: [native-crash]
+    odds: 79
+    switches: *cublas
+  - name: the installed NCCL
+    when: '(?i)nccl'
+    only: [communication, hang]
+    odds: 52
+    switches: [{do: Upgrade the nvidia-nccl wheel within its CUDA version, to: get NCCL's later fixes}]
+  - name: TVM's foreign function interface  # FlashInfer, TileLang and CuTe DSL share one copy.
+    when: '(?s)tvm::ffi::Error.{0,200}already registered|__ffi_\w+.? is already registered|tvm_ffi\S*: undefined symbol'
+    odds: 84
+    switches:
+      - {install: apache-tvm-ffi}
+      - {do: Install the `apache-tvm-ffi` version that tilelang and FlashInfer were built with, to: load one runtime}
+  - name: TorchCodec
+    when: 'libtorchcodec'
+    odds: 84
+    switches:
+      - {do: Install ffmpeg with the system's package manager, to: give torchcodec its libraries}
+      - {do: Install the torchcodec build for the installed torch, to: match its symbols}
+  - name: an old Python
+    when: "unsupported operand type\\(s\\) for \\|: '(type|NoneType|\\w*Meta|\\w*Alias)'|('type' object|type '[\\w.]+') is not subscriptable"
+    odds: 84
+    switches: [{do: 'Use a newer Python (3.10 or later for `X | Y`)', to: read the package's type annotations}]
+  - name: Python's headers
+    when: 'Python\.h: No such|Could NOT find Python'
+    odds: 76
+    switches: [{do: Install this Python's headers (python3-dev), to: compile against it}]
+  - name: the toolkit's headers
+    when: '\b(nvrtc|cublas\w*|curand\w*|cusparse|cuda\w*)\.h: No such|cannot find -l(nvrtc|cublas|curand|cudart)'
+    odds: 86
+    switches: [{do: Install the CUDA toolkit's development packages, to: get the headers and libraries that a runtime image lacks}]
   - name: the caches of compiled kernels
     sign: '\.cache/flashinfer|\.triton/cache|torchinductor_\w+/\S+\.(so|json|cubin)|torch_extensions'
     switches: [{do: Delete the cache folder that the error names, to: compile its kernels afresh}]
@@ -198,6 +253,37 @@ features:
     sign: '\bnvcc\b|CUDA_HOME|cuda_runtime(_api)?\.h|\bnvrtc|\bninja(:| exited| build)|(run|build)_ninja|cannot find -lcu'
     only: [environment]
     switches: [{do: 'Point CUDA_HOME at a whole CUDA toolkit of the version in `torch.version.cuda`', to: compile kernels at run time}]
+  - name: FlashInfer's compiler  # FlashInfer's README
+    when: 'Could not find nvcc|nvcc: (not found|No such)|Ninja build failed|No such file or directory: .ninja'
+    only: [environment]
+    odds: 71
+    switches: [{do: Install flashinfer-jit-cache at FlashInfer's own version, to: get its kernels ready-made}]
+  - name: the linker's path
+    when: 'cannot find -l(?::lib)?(cu[a-z]+|nv[a-z]+)'
+    odds: 85
+    switches: [{do: 'Put the folder that holds lib\1.so on LIBRARY_PATH', to: let the linker find it}]
+  - name: the C++ library
+    when: '(GLIBCXX|CXXABI)_[\d.]+.? not found'
+    odds: 80
+    switches:
+      - {do: Point LD_PRELOAD at a newer libstdc++.so.6 on this machine, to: load it before the old one}
+      - {do: 'In conda, put $CONDA_PREFIX/lib first on LD_LIBRARY_PATH', to: load the environment's own}
+  - name: a system library  # Debian names the package after the library and its number.
+    when: '\b(lib(?:numa|ibverbs|rdmacm|gomp|xcb|hwloc|sndfile|zmq|curl|vulkan))\.so\.(\d{1,2}): cannot open'
+    odds: 91
+    switches: [{do: 'On Debian or Ubuntu, run `apt-get install \1\2`', to: get the library}]
+  - name: OpenCV's windows
+    when: '\blib(GL|xcb|glib-2\.0|gthread-2\.0)\.so\.\d: cannot open'
+    odds: 80
+    switches: [{do: 'Replace opencv-python with opencv-python-headless, or upgrade that', to: need no desktop libraries}]
+  - name: the container's limits on NUMA calls  # vllm/utils/numa_utils.py
+    when: '(numa_\w+|[gs]et_mempolicy|mbind)\b.{0,30}(errno: 1\b|not permitted)'
+    odds: 84
+    switches: [{do: Give the container `--cap-add SYS_NICE`, to: let it place its memory}]
+  - name: NVML's bindings
+    when: 'undefined symbol: nvml|NVMLError_FunctionNotFound'
+    odds: 84
+    switches: [{do: Install an nvidia-ml-py (or pynvml) that is no newer than the driver, to: call only what the driver has}]
   - name: Triton's own ptxas  # vLLM's troubleshooting page
     sign: '\bptxas\b|in make_cubin'
     only: [environment, code-defect, gpu-runtime]
@@ -217,14 +303,16 @@ features:
     odds: 88
     switches: [{do: Uninstall flash-attn or rebuild it against the installed torch, to: stop loading a build for another PyTorch}]
   - name: the CUDA runtime
-    when: 'lib(cudart|nvrtc|cublas\w*|cusparse|nvJitLink)\.so\.\d+: cannot open shared object file'
+    when: 'lib(cudart|nvrtc|cublas\w*|cusparse|nvJitLink)\.so[.\d]+: cannot open shared object file'
     only: [environment]
-    odds: 62
-    switches: [{do: Install the failing package's build for the CUDA version in `torch.version.cuda`, to: share PyTorch's libraries}]
+    odds: 80
+    switches: [{do: 'Install the build of {package} for the CUDA version in `torch.version.cuda`', to: share PyTorch's libraries}]
   - name: the driver's library
     when: 'libcuda\.so[.\d]*: cannot open shared object file'
     odds: 80
-    switches: [{do: 'Give the container a GPU (`--gpus all`), or install the NVIDIA driver', to: get libcuda}]
+    switches:
+      - {do: 'Give the container a GPU (`--gpus all`), or install the NVIDIA driver', to: get libcuda}
+      - {do: Put the folder that holds libcuda.so.1 on LD_LIBRARY_PATH, to: find a driver that is mounted elsewhere}
   - name: the library path
     when: '\blib(?!cuda\.so)[\w.+-]+: cannot open shared object file'
     only: [environment]
@@ -260,11 +348,17 @@ features:
     odds: 84
     switches: [{set: {env.USER: server}, to: give Python a name for a user that /etc/passwd lacks}]
   - name: the installed Transformers
-    sign: "Config' object has no attribute|attribute '(model_type|rope_\\w+)'|rope_(scaling|parameters|theta)|hf_text_config|tokenization_\\w+\\.py|configuration_(?!utils\\.py in _(dict|get))(?!auto)\\w+\\.py|No processor registered|Unrecognized (configuration|processing)|Failed to apply \\w+Processor|prompt (updates|placeholders)"
+    sign: "Config' object has no attribute|attribute '(model_type|rope_\\w+)'|rope_(scaling|parameters|theta)|hf_text_config|tokenization_\\w+\\.py|configuration_(?!utils\\.py in _(dict|get))(?!auto)\\w+\\.py|No processor registered|Unrecognized (configuration|processing)|Failed to apply \\w+Processor|prompt (updates|placeholders)|non-default argument|transformers_modules|transformers/"
     only: [model, code-defect]
-    switches: [{do: Install the transformers version that the model's config.json names, to: read its files as they were written}]
+    switches: &transformers
+      - {install: transformers}
+      - {do: Install the `transformers` version that the model's config.json names, to: read its files as they were written}
+  - name: the installed Transformers  # It reads every model's files.
+    only: [model]
+    odds: 45
+    switches: *transformers
   - name: the hub's fast transfers
-    sign: 'hf_xet|xet_get|xethub'
+    sign: 'hf_xet|xet_get|xethub|CAS service error|RuntimeError: (Task|Data processing) error'
     switches: [{set: {env.HF_HUB_DISABLE_XET: 1}}]
   - name: the hub  # vLLM's troubleshooting page
     when: '(?s)(Server Error|Too Many Requests|[Tt]imed out|Max retries|connect to).{0,200}huggingface\.co|huggingface\.co.{0,40}(Max retries|timed out)'
@@ -333,6 +427,8 @@ suspects:
     - '.{1,2}|\d+|enabled?|use|max|min|num|size|config|backend|mode|type|true|false|auto|vllm|sglang|sgl|trtllm|srt|torch|pytorch'
     - 'cuda|gpu|model|models|worker|runner|engine|error|the|per|not|and|for|with|memory|init|forward|layers?|utils|tokens?|opt|conf'
     - 'npu|rocm|nccl|check|override|args|json|load|get|set|run|process|batch|server|all|from|new|call|file|name|input|output|data'
+  # Options as an error's sentence names them.
+  plain_names: ['\b(?:(?:block|page|tensor parallel|chunked prefill) size|(?:attention|moe|moe runner) backend|kv cache dtype)\b']
   # The files of the code that runs the model. No switch for speed gets round a slip elsewhere.
   model_code: ['worker|model_executor|executor/|core\b|schedul|models/|layers/|attention|_torch/|mem_cache']
   # These run before any step does.
@@ -355,11 +451,12 @@ packages:
      swift: ms-swift, modelopt: nvidia-modelopt, mooncake: mooncake-transfer-engine, opentelemetry: opentelemetry-sdk, attr: attrs}
   # Whose class or function a name is.
   defines:
-    transformers: '^(?!Mistral|Cached|Tiktoken|Grok|Deepseek)\w*Tokenizer(Fast|sBackend)?(\.|$)|^Cached\w+Tokenizer|TokenizersBackend|(Image|Video)Processor|(Dynamic|Static)Cache|^Pre[Tt]rained|^Auto[A-Z]|^ProcessorMixin'
+    transformers: '^(?!Mistral|Cached|Tiktoken|Grok|Deepseek)\w*Tokenizer(Fast|sBackend)?(\.|$)|^Cached\w+Tokenizer|TokenizersBackend|(Image|Video)Processor|(?<!Logits)(?<!Modal)(?<!put)Processor\.__init__|FeatureExtractor|^create_\w*causal_mask|(Dynamic|Static)Cache|^Pre[Tt]rained|^Auto[A-Z]|^ProcessorMixin'
     flashinfer: '^flashinfer$|^Batch\w+Wrapper|^trtllm_\w+|^(mm_fp4|cutlass_fused_moe|fp4_quantize)$'
     triton: '^(JITFunction|CompiledKernel|Autotuner|ASTSource|CUDAOptions|KernelMetadata)'
     xgrammar: '^(Grammar(Matcher|Compiler)|TokenizerInfo|CompiledGrammar)'
     sgl_kernel: '^sgl_kernel$'
+    tvm_ffi: '^make_kwargs_wrapper'
     tilelang: '^PassConfigKey$'
     mooncake: '^(MooncakeDistributedStore|TransferEngine)$'
     flash_attn: '^(varlen_fwd|flash_attn_\w*(func|kvcache))$'
@@ -369,7 +466,7 @@ packages:
     httpx: '^(Async)?Client\.__init__$'
     pydantic: '^(FieldInfo|ModelMetaclass|TypeAdapter)'
     starlette: '^(Starlette|Router|Route|Mount)(\.|$)'
-    fastapi: '^(FastAPI|APIRoute)'
+    fastapi: '^(FastAPI|APIRoute|_IncludedRouter)'
     huggingface_hub: '^(hf_hub_download|snapshot_download|HfApi)'
     compressed_tensors: '^Quantization(Args|Scheme)'
   # The package whose classes a library handles.

@@ -109,11 +109,14 @@ options:
   separator: '-'
   flags: {model: --model-path}
   assumed_from: '0.4'
+  patched_from: '1.0'
   renamed:
     - [disable_cuda_graph, disable_decode_cuda_graph disable_prefill_cuda_graph]
     - [disable_piecewise_cuda_graph, disable_prefill_cuda_graph]
     - [cuda_graph_max_bs, cuda_graph_max_bs_decode]
     - [cuda_graph_bs, cuda_graph_bs_decode]
+    - [kt_weight_path, kt_amx_weight_path]
+    - [kt_method, kt_amx_method]
     - [nsa_decode_backend, dsa_decode_backend]
     - [nsa_prefill_backend, dsa_prefill_backend]
     - [mamba_scheduler_strategy, mamba_radix_cache_strategy]
@@ -140,7 +143,7 @@ features:
     odds: 53
     switches: [{unset: [enable_torch_compile]}]
   - name: CUDA graphs
-    sign: '^(?!\S*server_args).*cuda.graph(?!: (True|False))|cuda/graphs|graph_runner|hipgraph|stream is capturing|during capture|StreamCapture'
+    sign: '^(?!\S*server_args).*cuda.graph(?!: (True|False))|cuda/graphs|graph_runner|hipgraph|stream is capturing|capturing stream|during capture|StreamCapture'
     unless: [disable_cuda_graph, 'device=cpu']
     odds: 49
     switches: [{set: {disable_cuda_graph: true}, cost: Slower decoding.}]
@@ -167,7 +170,8 @@ features:
     switches: [{unset: [enable_symm_mem, enable_torch_symm_mem, enable_mscclpp, enable_nccl_nvls]}]
   - name: the overlap scheduler
     sign: 'overlap_utils|future_(map|token|indices)|resolve_(last_batch|future)|copy_done'
-    odds: 47
+    serves: true
+    odds: 43
     switches: [{set: {disable_overlap_schedule: true}, cost: Lower throughput.}]
   - name: the hierarchical cache
     sign: 'hicache|hiradix|hi_mamba|cache_controller|pool_host|lmcache|kvcacheio|transfer_kv_(all|per|page)|MooncakeStore|HiMamba'
@@ -178,6 +182,7 @@ features:
       - {set: {hicache_io_backend: direct}, needs: [enable_hierarchical_cache], to: copy its pages without a kernel}
   - name: the radix cache
     sign: 'radix.cache|prefix.cach|match_prefix|cache_(un)?finished_req|lock_ref|evict|mem(ory)? leak detected'
+    serves: true
     odds: 39
     switches: [{set: {disable_radix_cache: true}, cost: Shared prompts are computed again.}]
   - name: the extra buffer for recurrent states
@@ -212,14 +217,14 @@ features:
     sign: 'fused_shared_experts|shared.experts.fusion|KeyError: .*shared_experts'
     switches: [{set: {disable_shared_experts_fusion: true}}]
   - name: the MoE kernels
-    sign: 'flashinfer\w*moe|flashinfer[/.]fused_moe|trtllm\w*moe|moe_runner/(?!triton|runner|base)|cutlass\w*moe|(?<!moe_)triton_kernels'
+    sign: 'flashinfer\w*moe|flashinfer[/.]fused_moe|trtllm\w*moe|moe_runner/(?!triton|runner|base)|cutlass\w*moe|trtllm_batched_gemm|MoEMethod|-permute function|(?<!moe_)triton_kernels'
     needs: ['moe_runner_backend=^(?!auto|triton$)']
     odds: 52
     switches:
       - {set: {moe_runner_backend: flashinfer_cutlass}, needs: ['quantization=modelopt_fp4', 'model=nvfp4'], to: use other MoE kernels}
       - {set: {moe_runner_backend: triton}, to: use other MoE kernels}
   - name: DeepGEMM
-    sign: 'deep_?gemm'
+    sign: 'deep_?gemm|kernel_runtime\.hpp'
     odds: 28
     switches:
       - {set: {env.SGLANG_ENABLE_JIT_DEEPGEMM: 0}, cost: Slower FP8; sparse attention and DeepEP need it.}
@@ -248,7 +253,7 @@ features:
     sign: '[nd]sa_backend.py in forward_extend|sparse_prefill_fwd'
     switches: [{do: Choose another --dsa-prefill-backend, to: use other sparse attention kernels}]
   - name: the attention kernels
-    sign: 'flash(infer|attention|mla)\w*_backend|trtllm_m[hl]a|cutlass_mla|flash_?(attn|mla|fwd)|flash.attention|flashinfer[/.](prefill|decode|mla|jit)|Batch(Prefill|Decode|MLA)|TllmGenFmha|flashinfer(?![\w/.-])|qo_indptr|scheduler_metadata|aiter_backend'
+    sign: 'flash(infer|attention|mla)\w*_backend|trtllm_m[hl]a|cutlass_mla|flash_?(attn|mla|fwd)|flash.attention|flashinfer[/.](prefill|decode|mla|jit)|Batch(Prefill|Decode|MLA)|TllmGenFmha|flashinfer(?![\w/.-])|qo_indptr|scheduler_metadata|aiter_backend|AttnBackend|TmaDescriptor'
     unless: &fixed_attention ['attention_backend=^([nd]sa|ascend|intel)', 'device=npu|cpu']
     odds: 41
     switches: &other_attention [{set: {attention_backend: triton}, to: use other attention kernels}]
@@ -289,6 +294,10 @@ features:
     needs: [moe_a2a_backend, enable_deepep_moe]
     odds: 50
     switches: [{unset: [moe_a2a_backend, enable_deepep_moe], to: exchange tokens over NCCL}]
+  - name: DeepEP's mode
+    when: 'DeepEP(Normal|LL|LowLatency)\w+Output|low_latency_(dispatch|combine)'
+    odds: 79
+    switches: [{do: Choose another --deepep-mode, to: use DeepEP's other kernels}]
   - name: expert load balancing
     sign: 'eplb|expert_location'
     needs: [enable_eplb]
@@ -358,6 +367,17 @@ features:
     sign: 'page.size|alloc_(extend|decode)'
     only: [code-defect, configuration, gpu-fault]
     switches: [{do: Choose another --page-size, to: suit the attention kernels}]
+  - name: a context beyond the model's
+    when: 'out of bounds|device-side assert|illegal memory access'
+    needs: [env.SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN]
+    odds: 60
+    switches: [{do: Lower --context-length to the positions in the model's config.json, to: stay inside its tables}]
+  - name: the address that it chose
+    needs: ['nnodes=^([2-9]|\d\d)']
+    only: [communication, hang]
+    phase: startup
+    odds: 56
+    switches: [{do: Set SGLANG_HOST_IP on each node, to: give the address by which the others reach it}]
   - name: tensor parallelism
     sign: 'divisible|in divide|exceeds dimension size|in \w*weight_loader|in load_\w+_weight'
     needs: ['tp_size=^([2-9]|\d\d)']
@@ -430,6 +450,16 @@ features:
     needs: ['model=fp8|deepseek', 'quantization=fp8']
     odds: 60
     switches: [{set: {fp8_gemm_backend: triton}, to: use other FP8 kernels}]
+  - name: the FP4 GEMM kernels
+    when: *nan
+    needs: ['model=fp4', 'quantization=fp4']
+    odds: 80
+    switches: [{set: {fp4_gemm_backend: flashinfer_cudnn}, to: use other FP4 kernels}]
+  - name: Mistral's own format
+    when: '(?i)attention\.w[qkvo]\.weight|params\.json|consolidated'
+    only: [model]
+    odds: 70
+    switches: [{do: Give --load-format the format of the model's files, to: read them one way}]
   - name: speculative decoding  # The draft model's weights go through the same loaders.
     when: &weights 'KeyError: .\w+\.|load weight|loaded_weight|vocab.size'
     needs: [speculative_algorithm]
@@ -443,7 +473,7 @@ features:
     odds: 60
     switches: [{unset: [quantization], to: let the checkpoint say how it is quantised}]
   - name: the fusion of shared experts  # It needs them quantised like the routed ones.
-    sign: 'in _load_(w13|w2)\b'
+    sign: 'in _load_(w13|w2)\b|expert_data\.copy_'
     when: '(?i)size|shape'
-    only: [model]
+    only: [model, code-defect]
     switches: [{set: {disable_shared_experts_fusion: true}}]

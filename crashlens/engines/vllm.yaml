@@ -143,6 +143,7 @@ options:
   negates: true
   nests: true
   assumed_from: 0.6.5
+  patched_from: '0.12'
   renamed:
     - [attention_backend, env.VLLM_ATTENTION_BACKEND]
     - [all2all_backend, env.VLLM_ALL2ALL_BACKEND]
@@ -172,10 +173,10 @@ features:
     only: [gpu-fault, hang]
     switches: [{set: {compilation_config.cudagraph_mode: PIECEWISE}, to: keep attention out of the graphs}]
   - name: the compile cache
-    sign: 'torch_compile_cache|compilation/caching.py in (?!__call__)|(standalone|aot)_compile.py in (load|deserial)|codecache.py in (load|_load)'
+    sign: 'torch_compile_cache|compilation/caching.py in (?!__call__)|(standalone|aot)_compile.py in (load|deserial|save)|PicklingError|codecache.py in (load|_load)'
     switches: [{set: {env.VLLM_DISABLE_COMPILE_CACHE: 1}, to: compile afresh, cost: A slower start.}]
   - name: torch.compile
-    sign: '_dynamo(?!/eval_frame)|_inductor(?!/(output_code|utils|standalone))|compilation/(backends|compiler_interface|passes|\w*fusion)|BackendCompilerFailed|torch\.compile|symbolic_shapes'
+    sign: '_dynamo(?!/eval_frame)|_inductor(?!/(output_code|utils|standalone))|compilation/(backends|compiler_interface|passes|\w*fusion)|BackendCompilerFailed|torch\.compile|symbolic_shapes|Tried to erase Node|torch/fx/'
     unless: [enforce_eager]
     switches:
       - {set: {enforce_eager: true}, to: run without compilation and CUDA graphs, cost: Slower decoding.}
@@ -200,12 +201,14 @@ features:
     switches: *nccl_only
   - name: asynchronous scheduling
     sign: 'async_sched|async.scheduling|batch_queue|async_?output|Async\w*RunnerOutput|sampled_token_ids|output_placeholders'
+    serves: true
     odds: 38
     switches:  # It is off by default before 0.14.
       - {set: {async_scheduling: false}, releases: '>=0.14', cost: Lower throughput.}
       - {unset: [async_scheduling], needs: [async_scheduling], cost: Lower throughput.}
   - name: prefix caching
     sign: 'prefix_?(cach|prefill)|prefix cach(?!e hit rate)|block_pool|kv_cache_(manager|coordinator)|cache_hit|computed_blocks|block_hash|evictor|mamba_(copy|utils|cache_mode)|context_attention_fwd|mma -> mma'
+    serves: true
     odds: 37
     switches: &no_prefixes [{set: {enable_prefix_caching: false}, cost: Shared prompts are computed again.}]
   - name: prefix caching  # For recurrent layers it is another, younger code path.
@@ -213,6 +216,13 @@ features:
     needs: [enable_prefix_caching]
     unless: ['enable_prefix_caching=false']
     only: [gpu-fault, code-defect]
+    switches: *no_prefixes
+  - name: prefix caching  # These models have recurrent layers.
+    needs: ['model=qwen3[._-]?([5-9]|next|coder-next)(?!\d*b)|nemotron-?(h|3)|kimi-(linear|k3)|jamba|mamba|granite-4']
+    unless: ['enable_prefix_caching=false']
+    when: '.'
+    only: [gpu-fault, code-defect]
+    odds: 51
     switches: *no_prefixes
   - name: chunked prefill
     sign: 'chunked.prefill|chunked_context|prefix_prefill|_compute_prefill_context'
@@ -244,6 +254,10 @@ features:
       - {set: {moe_backend: triton}, to: use other MoE kernels}
       - {set: {env.VLLM_USE_FLASHINFER_MOE_FP4: 0}, needs: ['model=fp4', 'quantization=fp4']}
       - {set: {env.VLLM_USE_FLASHINFER_MOE_FP8: 0}}
+  - name: the MoE kernels
+    sign: 'fused_?moe(?!/layer\.py in (\w*load|_load))|MoEMethod|moe.(backend|kernel)|fused_experts'
+    only: [gpu-fault, gpu-runtime, code-defect, environment]
+    switches: [{do: Choose another --moe-backend, to: use other MoE kernels}]
   - name: DeepGEMM
     sign: 'deep_?gemm'
     chosen: 'deep_?gemm'
@@ -253,10 +267,14 @@ features:
     sign: 'cutlass_moe|cutlass_fp4_(moe|group)|grouped_mm'
     switches: [{set: {moe_backend: marlin}, to: use other MoE kernels}]
   - name: the GEMM kernels
-    sign: 'cutlass_(scaled|gemm)|scaled_mm|mm_fp4|fp4_gemm|machete|flashinfer[/.]gemm|bmm_fp8'
+    sign: 'cutlass_(scaled|gemm)|scaled_mm|mm_(mx)?fp[48]|fp4_gemm|machete|flashinfer[/.]gemm|bmm_fp8'
     switches:
       - {set: {linear_backend: marlin}, to: use other GEMM kernels}
       - {set: {env.VLLM_NVFP4_GEMM_BACKEND: marlin}, needs: ['model=fp4', 'quantization=fp4'], to: use other GEMM kernels}
+  - name: a forced quantisation
+    sign: 'scaled_mm|cutlass_gemm|quantization/|quantization method'
+    needs: [quantization]
+    switches: [{unset: [quantization], needs: [quantization], to: let the checkpoint say how it is quantised}]
   - name: Marlin
     sign: 'marlin'
     switches:
@@ -299,7 +317,7 @@ features:
     sign: 'flash_?mla(?!_sparse)|cutlass_mla|flash(infer|attn)_mla(?!_sparse)'
     switches: [{set: {attention_backend: TRITON_MLA}, to: use other MLA kernels}]
   - name: FlashInfer's attention
-    sign: 'backends/flashinfer|flashinfer[/.](prefill|decode)|Batch(Prefill|Decode)With|flashinfer(?![\w/.-])|paged_kv_ind|qo_indptr'
+    sign: 'backends/flashinfer|flashinfer[/.](prefill|decode)|Batch(Prefill|Decode)With|(?<!\.)flashinfer(?![\w/.-])|paged_kv_ind|qo_indptr'
     needs: ['attention_backend=flashinfer$', 'env.VLLM_ATTENTION_BACKEND=flashinfer$']
     chosen: 'flashinfer.? (attention )?backend'
     odds: 45
@@ -361,7 +379,7 @@ features:
   - name: Ray
     sign: 'ray/(dag|experimental)|compiled_dag|ray_(distributed_|gpu_)?executor'
     only: [hang, code-defect, communication, native-crash]
-    switches: [{do: 'On one node, set --distributed-executor-backend mp'}]
+    switches: [{do: 'On one node, set --distributed-executor-backend mp'}, {install: ray}]
   - name: the multimodal cache
     sign: 'multimodal/cache|mm_(input_)?cache|mm_hash|shm_object_storage'
     switches: [{set: {mm_processor_cache_gb: 0}}, {set: {disable_mm_preprocessor_cache: true}}]
@@ -381,11 +399,12 @@ features:
     switches:
       - {set: {structured_outputs_config.backend: guidance}}
       - {set: {guided_decoding_backend: outlines}}
+      - {install: xgrammar}
   - name: the tool-call parser
     sign: 'tool_parser'
     switches: [{do: Choose the --tool-call-parser that the model's card names, to: parse its calls another way}]
   - name: the reasoning parser
-    sign: 'reasoning_parser'
+    sign: 'reasoning.?parser|think (start|end)'
     switches: [{unset: [reasoning_parser], cost: The reasoning stays in the answer.}]
   - name: Mistral's own format
     sign: 'mistral_common|tokenizers/mistral|MistralTokenizer|tekken|params\.json|consolidated'
@@ -393,9 +412,19 @@ features:
     switches:
       - {do: 'Give --tokenizer-mode, --config-format and --load-format the format that the model''s card names', to: read its files one way}
   - name: the address that it chose
-    sign: 'zmq|TCPStore|client socket|get_ip|get_open_port|placement.group'
+    sign: 'zmq|TCPStore|(client|server) socket|get_ip|get_open_port|placement.group'
+    when: '^(?!.*already in use).'
     only: [communication, hang]
     switches: [{do: Set VLLM_HOST_IP on each node, to: give the address by which the others reach it}]
+  - name: NIXL's port
+    when: 'ZMQError: Address already in use'
+    needs: ['kv_transfer_config=nixl']
+    odds: 84
+    switches: [{do: Give each worker its own VLLM_NIXL_SIDE_CHANNEL_PORT, to: keep their handshakes apart}]
+  - name: unpinned memory  # It is the default under WSL.
+    when: 'UVA is not available|requires? (UVA|pin.memory)'
+    odds: 84
+    switches: [{set: {env.VLLM_WSL2_ENABLE_PIN_MEMORY: 1}, to: pin memory under WSL 2}]
   - name: forked workers
     sign: 'forked|cuda.{0,20}initialization (error|failed)'
     switches: [{set: {env.VLLM_WORKER_MULTIPROC_METHOD: spawn}, to: start each worker afresh}]
@@ -440,6 +469,11 @@ features:
     when: '(?:estimated maximum model length is |can be stored in KV cache \()(\d{1,9})'
     odds: 90
     switches: [{set: {max_model_len: '\1'}, to: fit the KV cache}]
+  - name: a context beyond the model's
+    when: 'out of bounds|device-side assert|illegal memory access'
+    needs: [env.VLLM_ALLOW_LONG_MAX_MODEL_LEN]
+    odds: 77
+    switches: [{do: Lower --max-model-len to the positions in the model's config.json, to: stay inside its tables}]
   - name: tensor parallelism
     sign: 'divisible|in divide|exceeds dimension size|in \w*weight_loader|in load_\w+_weight'
     needs: ['tp_size=^([2-9]|\d\d)']
@@ -453,13 +487,24 @@ features:
     only: [gpu-fault, gpu-runtime, gpu-oom]
     switches: &smaller [{do: Lower --max-num-batched-tokens, to: 'make each step, and its buffers, smaller'}]
   - name: large batches  # A grid or an index has outgrown its type.
-    when: 'invalid configuration argument|too many resources|32.bit index|int32.{0,20}overflow'
+    when: &grid 'invalid configuration argument|too many resources|32.bit index|int32.{0,20}overflow'
     odds: 60
     switches: *smaller
   - name: many sequences
+    when: *grid
+    odds: 59
+    switches: &fewer [{do: Lower --max-num-seqs, to: run and capture smaller batches}]
+  - name: the batch's limit
+    when: 'out of considered ranges|num_(actual_)?tokens.{0,40}(exceed|<=|>)'
+    odds: 79
+    switches: [{do: Raise --max-num-batched-tokens, to: hold a step with its draft and image tokens}]
+  - name: many sequences
     sign: '_dummy_sampler_run|capture_model|Buffer overflow when'
     only: [gpu-fault, gpu-runtime]
-    switches: [{do: Lower --max-num-seqs, to: warm up and capture smaller batches}]
+    switches: *fewer
+  - name: large graphs
+    sign: 'batch_size <= \d|cudagraph_capture_size|capture size'
+    switches: [{do: Change --max-cudagraph-capture-size, to: capture only batches that the kernels take}]
   - name: the memory that is left
     when: '(?i)out.of.(memory|resources)'
     only: [gpu-oom]

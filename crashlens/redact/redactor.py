@@ -25,7 +25,7 @@ _IDENTITIES = Rules(*people.RULES, *addresses.RULES, *hosts.RULES)
 _MOST_KEPT = 8_000_000  # characters of the texts whose spans are kept
 _LAYERS = 3  # of escaping
 # Facts that a program or we worded, and those that are a shell's line.
-_DESCRIPTIONS = ("version", "gpu", "cpu", "engine", "cpu_flags", "hint", "chosen")
+_DESCRIPTIONS = ("version", "gpu", "cpu", "engine", "cpu_flags", "hint", "chosen", "place")
 _COMMANDS = ("command", "replay")
 
 

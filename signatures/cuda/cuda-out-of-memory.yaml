@@ -10,7 +10,7 @@ requires:
         - 'Triton Error \[\w+\]: out of memory'
         - 'CUDA_ERROR_OUT_OF_MEMORY'
         - 'CUBLAS_STATUS_ALLOC_FAILED'
-        - 'OutOfMemoryError: Allocation on device'
+        - 'OutOfMemoryError: (?:Allocation on device|Tried to allocate)'
 unless:
   - event:
       message: 'out of memory'

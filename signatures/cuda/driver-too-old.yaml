@@ -14,7 +14,7 @@ mechanism: >-
   its kernels.
 restart: fails
 workarounds:
-  - action: Set VLLM_ENABLE_CUDA_COMPATIBILITY=1.
+  - action: Set VLLM_ENABLE_CUDA_COMPATIBILITY=1, to load the cuda-compat libraries.
     engines: [vllm]
     set: {env.VLLM_ENABLE_CUDA_COMPATIBILITY: 1}
     status: confirmed

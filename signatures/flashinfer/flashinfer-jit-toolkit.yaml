@@ -20,9 +20,6 @@ workarounds:
       Install a CUDA toolkit that knows this GPU (12.9 or newer for sm_120), and point CUDA_HOME at it.
     status: reported
     source: https://github.com/vllm-project/vllm/issues/50705
-  - action: If it began with flashinfer-python 0.4.0, go back to 0.3.0.
-    status: confirmed
-    source: https://github.com/flashinfer-ai/flashinfer/issues/1919
 sources:
   - https://github.com/flashinfer-ai/flashinfer/issues/3675
   - https://github.com/flashinfer-ai/flashinfer/issues/1657

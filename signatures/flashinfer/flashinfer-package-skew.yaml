@@ -10,7 +10,7 @@ mechanism: >-
   by an engine upgrade.
 restart: fails
 workarounds:
-  - action: Install the same version of all FlashInfer packages.
+  - action: Install flashinfer-cubin and flashinfer-jit-cache at the version of flashinfer-python.
     status: reported
     source: https://github.com/vllm-project/vllm/issues/49804
   - action: Set FLASHINFER_DISABLE_VERSION_CHECK=1.

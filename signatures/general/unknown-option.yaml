@@ -7,7 +7,7 @@ refines: option-refused
 requires:
   - event:
       message:
-        - 'error: unrecognized arguments: '
+        - '(?:^|error: )unrecognized arguments: '
         - 'Error: No such option: '
 mechanism: >-
   Options come and go between releases, so a command from a model card may be for another version. A broken

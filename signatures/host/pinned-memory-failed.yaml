@@ -13,8 +13,12 @@ mechanism: >-
   asks for the former, so the GPU's settings do not matter. Each rank pins its own share.
 restart: recurs
 workarounds:
-  - action: Lower --swap-space and --cpu-offload-gb, where they are in use; both count for each GPU.
+  - action: Lower --cpu-offload-gb, if it is in use; it counts for each GPU.
     engines: [vllm]
+    status: untested
+  - action: Lower --swap-space, which counts for each GPU.
+    engines: [vllm]
+    frame: cache_engine
     status: untested
   - action: Lower --hicache-ratio or --hicache-size.
     engines: [sglang]

@@ -32,7 +32,7 @@ workarounds:
     status: confirmed
     cost: Slower prefill of short prompts.
     source: https://github.com/ai-dynamo/dynamo/pull/8609
-  - action: In newer builds, set cuda_graph_backend_prefill to disabled.
+  - action: Set --cuda-graph-backend-prefill disabled.
     engines: [sglang]
     status: confirmed
     cost: Slower prefill of short prompts.

@@ -12,7 +12,7 @@ restart: fails
 workarounds:
   - action: Upgrade the engine, which brings a newer Transformers, to a release that lists this model.
     status: untested
-  - action: Upgrade Transformers alone, as the message says.
+  - action: 'Upgrade Transformers alone, as the message says: `pip install --upgrade transformers`.'
     status: reported
     cost: A version that the engine does not pin can break it.
     source: https://github.com/vllm-project/vllm/issues/13446

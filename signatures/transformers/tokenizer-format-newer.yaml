@@ -12,8 +12,9 @@ mechanism: >-
   checkpoint as remote code. A truncated tokenizer.json gives the same error.
 restart: fails
 workarounds:
-  - action: >-
-      Upgrade the engine, with its Transformers and tokenizers, or use the base model's tokenizer files.
+  - action: Upgrade `transformers` and `tokenizers`, or the engine that pins them.
+    status: untested
+  - action: Use the base model's tokenizer files.
     status: untested
 examples:
   matches:

@@ -7,7 +7,7 @@ requires:
       message:
         - 'Failed to find C compiler'
         - 'Python\.h: No such file or directory'
-        - '/ld: cannot find -lcuda'
+        - '/ld: cannot find -l(?::lib)?cuda'
         - 'Command ''\[''[\w/.-]{0,80}(?:gcc|cc|clang)'', .{0,400}cuda_utils'
 mechanism: >-
   Triton compiles a small C module at run time, which needs a compiler, Python's headers and libcuda.

@@ -11,10 +11,13 @@ mechanism: >-
   chunked prefill on by itself for long contexts.
 restart: recurs
 workarounds:
-  - action: Set --enable-chunked-prefill=False, and leave prefix caching off.
+  - action: Drop --enable-prefix-caching.
     engines: [vllm]
-    set: {enable_chunked_prefill: false}
     unset: [enable_prefix_caching]
+    status: confirmed
+    source: https://github.com/vllm-project/vllm/issues/8024
+  - action: Set --enable-chunked-prefill=False, which vLLM from 0.8.5 calls --no-enable-chunked-prefill.
+    engines: [vllm]
     status: confirmed
     cost: Long prompts need more memory.
     source: https://github.com/vllm-project/vllm/issues/8024

@@ -12,7 +12,7 @@ mechanism: >-
   vLLM reserves memory for a fixed number of images, videos and audio clips a prompt. Earlier turns of a
   conversation count too.
 workarounds:
-  - action: 'Raise the count in --limit-mm-per-prompt, for example ''{"image": 4}''.'
+  - action: 'Raise the count in --limit-mm-per-prompt, for example ''{"image": 4}'' (image=4 up to vLLM 0.8.4).'
     engines: [vllm]
     status: confirmed
     cost: More GPU memory is reserved for the encoder.

@@ -1,6 +1,8 @@
 import pytest
 
+from crashlens import pipeline
 from crashlens.advice import Failure, advise
+from crashlens.catalog.loader import load_catalog
 from crashlens.catalog.schema import Signature
 from crashlens.model.documents import Triggers, Window
 from crashlens.parsers import facts
@@ -36,3 +38,12 @@ def advice():
         return advise(Failure(signatures=signatures, facts=index, **options))
 
     return give
+
+
+@pytest.fixture
+def diagnose(tmp_path):
+    def run(*texts):
+        (tmp_path / "server.log").write_text("".join(texts))
+        return pipeline.examine([str(tmp_path / "server.log")], load_catalog([])).report.diagnosis
+
+    return run

@@ -2,28 +2,7 @@
 
 import pytest
 
-from crashlens import pipeline
-from crashlens.catalog.loader import load_catalog
-
-VLLM = "INFO 07-21 16:24:07 [api_server.py:1] vLLM API server version 0.11.0\n$ vllm serve org/m {}\n"
-SGLANG = "sglang: 0.5.9\n$ python -m sglang.launch_server --model-path org/m {}\n"
-RUNNER = "vllm/v1/worker/gpu_model_runner.py:step"
-
-
-def failed(error, *frames):
-    """Frames are `PATH:FUNCTION`, outermost first."""
-    places = (frame.split(":") for frame in frames)
-    lines = (f'  File "/v/lib/python3.12/site-packages/{path}", line 1, in {name}\n' for path, name in places)
-    return f"Traceback (most recent call last):\n{''.join(lines)}{error}\n"
-
-
-@pytest.fixture
-def diagnose(tmp_path):
-    def run(*texts):
-        (tmp_path / "server.log").write_text("".join(texts))
-        return pipeline.examine([str(tmp_path / "server.log")], load_catalog([])).report.diagnosis
-
-    return run
+from tests.advice.logs import RUNNER, SGLANG, VLLM, failed
 
 
 @pytest.mark.parametrize(
@@ -65,7 +44,7 @@ def diagnose(tmp_path):
         (VLLM.format(""), failed("ModuleNotFoundError: No module named 'torch.gone.away'", RUNNER),
          "packages", "Install torch==2.8.0", None),
         (VLLM.format("").replace("0.11.0", "0.6.3"), failed("ValueError: no", "vllm/engine/metrics.py:count"),
-         "packages", "Upgrade to vLLM 0.6.3.post1.", None),
+         "packages", "upgrade to 0.6.3.post1 or later", None),
         ("", "ImportError: cannot import name 'GuidedDecodingParams' from 'vllm.sampling_params'\n", "packages", "Install vllm 0.6.3 to 0.11.2", None),
         ("", "ImportError: Numba needs NumPy 2.2 or less. Got NumPy 2.4.\n", "packages", "the numpy version", None),
         (VLLM.format("--load-format runai_streamer --port 1"), failed("ModuleNotFoundError: No module named 'runai_model_streamer'", RUNNER),
@@ -252,17 +231,6 @@ def test_pinned_host_memory_gets_no_advice_for_the_gpus(diagnose):
     )
     actions = " ".join(one.action for one in diagnose(VLLM.format(""), failure).workarounds)
     assert "--swap-space" in actions and "--gpu-memory-utilization" not in actions
-
-
-def test_the_release_before_follows_the_two_best_guesses(diagnose):
-    diagnosis = diagnose(
-        "vLLM API server version 0.11.0\n$ vllm serve org/m\n", failed("KeyError: 3", RUNNER)
-    )
-    assert (
-        diagnosis.workarounds[2].action
-        == "If it began with an upgrade, go back to vLLM 0.10.2, the release before."
-    )
-    assert diagnosis.command
 
 
 def test_an_unknown_engine_gets_each_engines_best_first(diagnose):

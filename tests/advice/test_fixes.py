@@ -31,3 +31,9 @@ def test_a_regression_is_not_past_the_fix(advice, signature):
 def test_another_engines_fix_is_left_out(advice, signature):
     given = advice("python -m sglang.launch_server --model m\n[pip3] vllm==0.12.0", signature(versions=[FIX]))
     assert (given.notes, given.past_fix) == ([], False)
+
+
+@pytest.mark.parametrize(("running", "past"), [("0.11.0", False), ("0.12.0", True)])
+def test_an_upgrade_that_was_made_is_not_advised_though_no_fix_is_recorded(advice, signature, running, past):
+    given = advice(f"vLLM Version: {running}", signature({"action": "Upgrade to vLLM 0.11.2 or later."}))
+    assert given.workarounds[0].already_set == past

@@ -73,8 +73,8 @@ NO_TRANSFORMERS = failed(
     [
         (SAMPLER, "disable_flashinfer_sampling", TRT.format("1.2.1", ""), TRT.format("1.4.0rc1", "")),
         (TUNER, "enable_autotuner", "$ trtllm-serve org/m\n", TRT.format("0.21.0", "")),
-        (TUNER, "go back to TensorRT-LLM 1.1.0", TRT.format("1.2.0", ""), "$ trtllm-serve org/m\n"),
-        (TUNER, "Upgrade to TensorRT-LLM 1.2.0", TRT.format("1.2.0rc6", ""), TRT.format("1.2.0", "")),
+        (TUNER, "go back to 1.1.0", TRT.format("1.2.0", ""), "$ trtllm-serve org/m\n"),
+        (TUNER, "upgrade to 1.2.0", TRT.format("1.2.0rc6", ""), TRT.format("1.2.0", "")),
         (SEGFAULT, "KT_KERNEL_CPU_VARIANT=avx2", KT.format("BF16"), KT.format("AMXINT4")),
         (SEGFAULT, '"llamafile"', OLD.format("0.3.2", "server/main", "--optimize_config_path a-amx.yaml"), OLD.format("0.3.2", "server/main", "")),
         (GRAPH, "--no-use_cuda_graph", OLD.format("0.3.2", "server/main", ""), OLD.format("0.3.2", "local_chat", "")),
@@ -82,7 +82,7 @@ NO_TRANSFORMERS = failed(
         (FULL, "--chunk_size", OLD.format("0.2.4", "server/main", ""), OLD.format("0.2.3", "server/main", "")),
         (FULL, "--chunk_prefill_size", OLD.format("0.2.3", "server/main", ""), OLD.format("0.2.4", "server/main", "")),
         (NO_TRANSFORMERS, "transformers==", OLD.format("0.2.1", "local_chat", ""), OLD.format("0.3.2", "local_chat", "")),
-        (failed(f"{WRAPPER}:apply"), "go back to sglang-kt 0.6.3.post1", "sglang-kt  0.6.4\n" + KT.format("FP8"), "sglang: 0.5.9\n" + KT.format("FP8")),
+        (failed(f"{WRAPPER}:apply"), "go back to 0.6.3.post1", "sglang-kt  0.6.4\n" + KT.format("FP8"), "sglang: 0.5.9\n" + KT.format("FP8")),
     ],
 )  # fmt: skip
 def test_advice_is_given_only_where_it_applies(diagnose, failure, words, having, lacking):
@@ -110,4 +110,4 @@ def test_frames_tell_the_forks_release(diagnose):
     actions, _ = diagnose(
         KT.format(FORK_ONLY), "Traceback (most recent call last):\n", *frames, "KeyError: 3\n"
     )
-    assert any("go back to sglang-kt" in action for action in actions)
+    assert any("another sglang-kt release" in action for action in actions)

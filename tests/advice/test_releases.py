@@ -96,4 +96,6 @@ def test_every_feature_is_well_formed():
         assert feature.sign or feature.odds, feature.name
         assert not any(re.search(text, "") for text in (feature.sign, feature.when, feature.chosen) if text)
         for switch in feature.switches:
-            assert set(switch) <= {"set", "unset", "do", "to", "cost", "needs", "releases"}, feature.name
+            assert set(switch) <= {"set", "unset", "do", "to", "cost", "install", "needs", "releases"}, (
+                feature.name
+            )

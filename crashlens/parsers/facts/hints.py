@@ -1,6 +1,6 @@
-"""Lines in which a program gives advice, or says which back end it chose."""
+"""A program's advice, the back ends that it says it chose, and stacks that a person abridged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crashlens.model.facts import Fact
 from crashlens.parsers.facts.names import harmless
@@ -18,8 +18,13 @@ _ADVICE_MARKS = (
     "requires ", "xperimental",
 )  # fmt: skip
 _CHOICE = deferred(r"(?i)\bus(?:e|ing) .{0,80}?(?:backend|kernels?)\b")
+# `-> build_metadata`, `capture_end()`, `vllm/_custom_ops.py:845`
+_PLACE = deferred(
+    r"\s*(?:(?:->|→|at|in) )?(?:[\w.]+_\w+(?:\(\))?$|\"?[\w./-]+\.(?:py|cuh?)(?::|\", line )\d)"
+)
 _MOST_LINES = 400
 _MOST_KEPT = 20
+_EXCERPT = 200  # lines
 _LONGEST = 500
 
 
@@ -37,7 +42,10 @@ def parse(page: Page) -> Iterator[Fact]:
         yield page.fact("hint", harmless(text), index, GUESSED)
     for text, index in list(choices.items())[:_MOST_KEPT]:
         yield page.fact("chosen", harmless(text), index, GUESSED)
+    for index in _printed(page, range(len(page.lines) if len(page.lines) < _EXCERPT else 0)):
+        if _PLACE.match(page.texts[index]):
+            yield page.fact("place", harmless(page.texts[index].strip()), index, GUESSED)
 
 
-def _printed(page: Page, indexes: list[int]) -> Iterator[int]:
+def _printed(page: Page, indexes: Iterable[int]) -> Iterator[int]:
     return (at for at in indexes if page.lines[at].line_kind == "output" and len(page.texts[at]) <= _LONGEST)

@@ -37,8 +37,8 @@ _CONSTANTS: dict[str, Value] = {
 MAX_VALUE = 600  # characters
 # The facts that are no setting, variable or version.
 DESCRIPTIONS = (
-    "engine", "ktransformers", "command", "replay", "hint", "chosen", "credential", "gpu", "gpu_count", "cpu",
-    "cpu_flags", "numa_nodes", "numa_nodes_without_cpus",
+    "engine", "ktransformers", "command", "replay", "hint", "chosen", "place", "credential", "gpu",
+    "gpu_count", "cpu", "cpu_flags", "numa_nodes", "numa_nodes_without_cpus",
 )  # fmt: skip
 
 
