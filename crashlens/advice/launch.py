@@ -22,7 +22,7 @@ OPTED_OUT_OF = (*RUN_TIME, "configuration", "unknown")
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z\d]+(?![a-z])")
 # Without a sign: a back end replaces the most code, and an engine's variable is rarely set by habit.
-_BACKEND, _VARIABLE, _SWITCH = 55, 48, 39
+_BACKEND, _VARIABLE, _SWITCH = 55, 49, 39
 _INDIVISIBLE = re.compile(r"([1-9]\d{0,8})\)? (?:must be|is not) divisible by \D{0,40}(\d{1,4})\b")
 _MOST = 6
 

@@ -267,7 +267,7 @@ features:
     sign: 'cutlass_moe|cutlass_fp4_(moe|group)|grouped_mm'
     switches: [{set: {moe_backend: marlin}, to: use other MoE kernels}]
   - name: the GEMM kernels
-    sign: 'cutlass_(scaled|gemm)|scaled_mm|mm_(mx)?fp[48]|fp4_gemm|machete|flashinfer[/.]gemm|bmm_fp8'
+    sign: 'cutlass_(scaled|gemm)|scaled_mm|mm_mxfp8|mm_fp4|fp4_gemm|machete|flashinfer[/.]gemm|bmm_fp8'
     switches:
       - {set: {linear_backend: marlin}, to: use other GEMM kernels}
       - {set: {env.VLLM_NVFP4_GEMM_BACKEND: marlin}, needs: ['model=fp4', 'quantization=fp4'], to: use other GEMM kernels}
@@ -379,7 +379,7 @@ features:
   - name: Ray
     sign: 'ray/(dag|experimental)|compiled_dag|ray_(distributed_|gpu_)?executor'
     only: [hang, code-defect, communication, native-crash]
-    switches: [{do: 'On one node, set --distributed-executor-backend mp'}, {install: ray}]
+    switches: [{do: 'On one node, set --distributed-executor-backend mp'}]
   - name: the multimodal cache
     sign: 'multimodal/cache|mm_(input_)?cache|mm_hash|shm_object_storage'
     switches: [{set: {mm_processor_cache_gb: 0}}, {set: {disable_mm_preprocessor_cache: true}}]

@@ -42,7 +42,8 @@ def parse(page: Page) -> Iterator[Fact]:
         yield page.fact("hint", harmless(text), index, GUESSED)
     for text, index in list(choices.items())[:_MOST_KEPT]:
         yield page.fact("chosen", harmless(text), index, GUESSED)
-    for index in _printed(page, range(len(page.lines) if len(page.lines) < _EXCERPT else 0)):
+    excerpt = bool(page.lines) and page.lines[-1].number < _EXCERPT
+    for index in _printed(page, range(len(page.lines) * excerpt)):
         if _PLACE.match(page.texts[index]):
             yield page.fact("place", harmless(page.texts[index].strip()), index, GUESSED)
 
