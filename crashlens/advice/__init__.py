@@ -24,7 +24,8 @@ from crashlens.support.text import deferred
 __all__ = ["Advice", "Failure", "advise", "fitting_releases", "mismatch_in"]
 
 _MOST_DERIVED = 8
-_KEY = deferred(r"Set (\w+): ")  # of an options file
+_OUTSIDE = ("model", "configuration", "communication")  # Where the catalog knows why, no release is to blame.
+_KEY = deferred(r"(?:Set|Lower) (\w+(?=: )|\w+_config\.\w+)")  # of an options file
 _PACKAGE = deferred(r"(?:(?:Install|[Uu]pgrade) (?:the )?['`]?)([a-z][\w-]+)[`=<>]")
 _NEW_RELEASE = deferred(
     r"(?i)\b(?:upgrade|go back) (?:to )?`?(?:a release|\d|the engine|vllm|sglang|tensorrt|ktrans)"
@@ -63,18 +64,21 @@ def advise(failure: Failure) -> Advice:
             offer.notes.append(conflict.warning)
     offers.sort(key=lambda offer: (offer.status == "ineffective", offer.already_set, offer.risky))
     command = _best_command(offers, failure)
-    _add_last_resort(offers, last_resort(failure, release))
+    if failure.category not in _OUTSIDE or not any(one.useful and one.rank >= Rank.LIKELY for one in known):
+        _add_last_resort(offers, last_resort(failure, release))
     if release.is_newer and offers:
         fixes.notes.append(
             Note(text=f"Options are those of {release}, the newest release that crashlens knows.")
         )
+    # Code that raises a ValueError about an option refuses it on purpose.
+    certain = Rank.NAMED if failure.origin and failure.origin.type == "ValueError" else Rank.MISMATCH
     return Advice(
         workarounds=[offer.workaround() for offer in offers],
         restart=judge_restart(list(failure.signatures), failure.category, failure.phase, failure.outcome),
         command=command,
         notes=fixes.notes,
         past_fix=fixes.past_fix,
-        no_bug=any(o.basis in ("packages", "program") and o.rank >= Rank.MISMATCH for o in offers),
+        no_bug=any(o.basis in ("packages", "program") and o.rank >= certain for o in offers),
     )
 
 

@@ -13,7 +13,7 @@ from crashlens.parsers.facts.page import GUESSED, PRINTED
 from crashlens.support import shell
 
 _MASKED = "redacted-"
-_IDENTITY = ("model", "port", "node_rank", "disaggregation_mode")  # what tells two servers apart
+_IDENTITY = ("engine", "model", "port", "node_rank", "disaggregation_mode")  # what tells two servers apart
 
 
 class _Inexpressible(Exception):
@@ -79,7 +79,8 @@ def _failed_launch(facts: FactIndex) -> Launch | None:
     for fact in sorted(lines, key=lambda fact: -fact.weight):
         if launch := read_launch(shell.split(str(fact.value))[0]):
             launch.complete &= fact.name == "command" or fact.weight > GUESSED
-            given = {"model": launch.model} | dict(pair for one in launch.options for pair in one.settings())
+            given: dict[str, Value] = {"engine": launch.engine, "model": launch.model}
+            given.update(pair for one in launch.options for pair in one.settings())
             servers.setdefault(tuple(given.get(name) for name in _IDENTITY), launch)
     for at, name in enumerate(_IDENTITY):
         if len(servers) > 1 and (printed := facts.get(name)) and printed.weight == PRINTED:

@@ -29,6 +29,7 @@ _SEVERAL_GPUS_UNSEEN = 6  # Most servers have several.
 _FOR_BOTH = 8  # more, where it holds whichever engine ran
 _SECOND_SWITCH = 14
 _NO_SIGN = ("Nothing shows that it is at fault.", "Nothing shows that it is at fault, or in use.")
+_WORDS = "The error's words point to it."
 _ON = "^(?!(?:null|false|0|none|auto|)$)"
 
 
@@ -99,7 +100,7 @@ def _offers(feature: Feature, failure: Failure, release: Release) -> Iterator[Of
     used = _in_use(feature, failure)
     basis: Basis = "feature"
     unseen = bool(feature.needs or feature.chosen) and not used
-    if (used is False and (not rank or "unset" in feature.switches[0])) or (unseen and feature.when):
+    if (used is False and (not rank or "set" not in feature.switches[0])) or (unseen and feature.when):
         return
     by_default = _conditions(feature) == ["tp_size"]
     opted = isinstance(used, Fact) and was_chosen(used) and not by_default
@@ -112,7 +113,7 @@ def _offers(feature: Feature, failure: Failure, release: Release) -> Iterator[Of
         rank = max(rank - (0 if feature.only else _DISCOUNT[failure.category]), odds) + 2 * bool(used)
     else:
         rank = odds
-        reason = "It bears on errors of this kind." if feature.when else _NO_SIGN[unseen]
+        reason = _WORDS if feature.when else _NO_SIGN[unseen]
         basis = "launch" if opted else basis
     for switch in feature.switches:
         if rank >= Rank.FAINT and (offer := _offer(feature, switch, failure, release)):
@@ -174,14 +175,15 @@ def _sign(feature: Feature, failure: Failure) -> tuple[float, str]:
     if failure.kernel and sign.search(failure.kernel[:300]):
         return Rank.NAMED, "The kernel belongs to it."
     if sign.search("\n".join(failure.message.split("\n", 2)[:2])[:600]):
-        return Rank.NAMED - 2, "The error names it."
+        return Rank.NAMED - 2, _WORDS
     # A GPU fault surfaces at some later call, so its stack is a weaker sign.
     top = Rank.INNERMOST - 8 * (failure.category == "gpu-fault")
     for depth, (function, place) in enumerate(failure.calls):
         if sign.search(place):
-            return max(top - _PER_FRAME * depth, _OUTERMOST), f"The stack runs through it, in {function}."
+            where = "" if function.startswith("??") else f", in {function}"
+            return max(top - _PER_FRAME * depth, _OUTERMOST), f"The stack runs through it{where}."
     if sign.search(failure.beside):
-        return Rank.SIGN + 8, "A line beside the error names it."
+        return Rank.SIGN + 8, "A line beside the error points to it."
     if any("experimental" in str(h.value).lower() and sign.search(str(h.value)) for h in failure.hints):
         return _OUTERMOST + 6, "The log calls it experimental."
     return 0, ""

@@ -9,7 +9,7 @@ from crashlens.advice.failure import Failure
 from crashlens.advice.offers import Offer, Rank, is_number
 from crashlens.advice.releases import Release
 from crashlens.engines import processes, section
-from crashlens.model.facts import Fact
+from crashlens.model.facts import Fact, Value
 from crashlens.parsers.facts.arguments import was_chosen
 from crashlens.parsers.facts.index import shown
 from crashlens.parsers.facts.names import DESCRIPTIONS
@@ -49,6 +49,7 @@ def opted_into(failure: Failure, release: Release) -> list[Fact]:
             )
         else:
             given = "." not in fact.name and (was_chosen(fact) or _is_switched_on(fact, release))
+            given &= not release.bits or _having_default(fact.name, fact.value, release) != release.bits
             given &= len(fact.name) > 3  # A short flag whose long name is unknown cannot be spelled.
         if given and not pattern("inevitable").fullmatch(str(fact.value)) and not is_everyday(fact.name):
             found.setdefault(fact.name, fact)
@@ -57,11 +58,17 @@ def opted_into(failure: Failure, release: Release) -> list[Fact]:
 
 def _is_switched_on(fact: Fact, release: Release) -> bool:
     """Among all the arguments that an engine prints. It sets some `disable_` switches itself."""
-    if not (
-        fact.value is True and fact.weight == PRINTED and fact.name.startswith("enable_") and release.index
-    ):
-        return False
-    return bool(release.index.values("defaults", fact.name).get(json.dumps(False), 0) & release.bits)
+    on = fact.value is True and fact.weight == PRINTED and fact.name.startswith("enable_")
+    return on and bool(_having_default(fact.name, False, release))
+
+
+def _having_default(name: str, value: Value, release: Release) -> int:
+    """Those of the releases in question in which an option has this value by default."""
+    return (
+        release.index.values("defaults", name).get(json.dumps(value), 0) & release.bits
+        if release.index
+        else 0
+    )
 
 
 def from_launch(failure: Failure, release: Release) -> Iterator[Offer]:

@@ -31,8 +31,10 @@ _CHANGED = deferred(
     r"AttributeError: (?:type object )?'?(\w+)'? (?:object )?has no attribute"
     r"|TypeError: ([\w.]+)\(\) (?:got an unexpected keyword|got multiple values|got some pos"
     r"|missing \d+ required|takes )"
-    r"|TypeError: (\w+)\(\): incompatible function arguments|(sgl_kernel)::\w+\(\) (?:expected|is missing)"
+    r"|TypeError: (\w+)\(\): incompatible function arguments"
+    r"|(sgl_kernel|vllm)::\w+\(\) (?:expected|is missing)"
 )
+_RELAYS = deferred(r"importlib|torch/_ops\.py")  # They import or call on behalf of the frame before.
 _BUILT_IN = ("NoneType", "Tensor", "Parameter", *dir(builtins))
 
 
@@ -76,7 +78,7 @@ def mismatch_in(event: Event) -> Mismatch | None:
         return None
     text = event.text[:1000]
     packages = [package for frame in event.frames if (package := package_of(frame.file))]
-    caller = package_of(next((f.file for f in event.frames if "importlib" not in (f.file or "")), None))
+    caller = package_of(next((f.file for f in event.frames if not _RELAYS.search(f.file or "")), None))
     if found := _SYMBOL.search(text):
         return Mismatch(package_of(found[1]) or caller, "nccl" if found[2] == "nccl" else "torch")
     if found := _LACKS.search(text):

@@ -81,11 +81,15 @@ def ask(endpoint: Endpoint, text: str, release: Release, launch: str) -> list[Wo
         body = answer.result(endpoint.seconds)
     except TimeoutError:
         raise NoAnswer(f"no answer within {endpoint.seconds:g} s (CRASHLENS_MODEL_TIMEOUT)") from None
-    return [
+    given = _suggestions(body)
+    kept = [
         Workaround(action=action, note=why or None, status="untested", basis="model")
-        for action, why in _suggestions(body)
+        for action, why in given
         if not _names_unknown(f"{action} {why}", release, launch)
-    ][:_MOST_SUGGESTIONS]
+    ]
+    if given and not kept:
+        raise NoAnswer("every suggestion names an option that the release lacks")
+    return kept[:_MOST_SUGGESTIONS]
 
 
 def _post(endpoint: Endpoint, text: str, answer: Future[bytes]) -> None:

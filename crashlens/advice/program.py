@@ -24,6 +24,7 @@ _PACKAGE = deferred(r"(?i)\b(?:install|upgrade|downgrade|update) +(?!it\b|the\b|
 _SETTING = deferred(r"\b[a-z]+_\w+[:=]\w")
 _ASSIGNED = r"""[`'"]?(?:[= ]| to )[`'"]?([\w.:-]*\w)"""
 _AGAINST = deferred(r"(?i)\b(?:remov|drop|without|unset|disabl|turn(?:ing)? off|not |n't )")
+_OVERRIDES = deferred(r"[A-Z]_ALLOW_|caution|own risk")
 _TOO_HIGH = deferred(r"(?i)\) (?:exceeds|is (?:greater|larger)|must (?:not exceed|be (?:less|smaller)))")
 # These name a variable or an attribute of the code, which only happens to be an option's name too.
 _SLIPS = ("AttributeError", "TypeError", "KeyError", "NameError", "UnboundLocalError", "ImportError")
@@ -90,6 +91,8 @@ def _quoted(sentence: str, rank: float, failure: Failure, release: Release) -> O
     if not (named or unindexed or _PACKAGE.search(sentence) or _SETTING.search(sentence)):
         return None
     text = sentence if len(sentence) <= _LONGEST else sentence[:_LONGEST] + " ..."
+    if _OVERRIDES.search(sentence):  # The catalog may know a cure that keeps the safeguard.
+        rank = min(rank, Rank.LIKELY - 1)
     offer = Offer(f'The program says: "{text}"', "program", rank)
     flags = dict.fromkeys(release.spelling.label(name) for word, name in named.items() if word[0].islower())
     if flags:
@@ -127,6 +130,7 @@ def _read_change(offer: Offer, text: str, word: str, name: str, failure: Failure
 
 def _named_options(failure: Failure, release: Release, quoted: str) -> Iterator[Offer]:
     lines = [_WRAPPING.sub("", line) for line in failure.message[:600].split("\n")[:3]]
+    lines[1:] = [line for line in lines[1:] if not pattern("routine_advice").search(line)]
     own = _QUOTED.sub(lambda quote: "" if " " in quote[0] else quote[0], " ".join(lines))
     text = " ".join(part for part in _SENTENCE_END.split(own) if not pattern("routine_advice").search(part))
     given = {fact.name: fact for fact in opted_into(failure, release)}
@@ -141,7 +145,7 @@ def _named_options(failure: Failure, release: Release, quoted: str) -> Iterator[
     for words in pattern("plain_names").findall(text) if failure.category in _REFUSING else ():
         if release.having(name := canonical(words.lower().replace(" ", "_"))) & release.bits:
             named.setdefault(name, words)
-    if len(named) > _MOST_NAMED:  # It prints a whole config.
+    if max(len(named), text.count("=")) > _MOST_NAMED:  # It prints a whole config.
         return
     for name, word in list(named.items())[:_MOST_QUOTED]:
         label, fact = release.spelling.label(name), given.get(name)

@@ -12,6 +12,7 @@ from crashlens.advice.offers import FLAG, Offer, Rank, in_effect
 from crashlens.advice.release_index import FORK, ReleaseIndex
 from crashlens.advice.releases import Release, span
 from crashlens.parsers.facts import canonical
+from crashlens.parsers.facts.arguments import was_chosen
 from crashlens.support.text import deferred
 
 _REFUSED = deferred(
@@ -19,7 +20,7 @@ _REFUSED = deferred(
     r"|error: (--\S+) was removed"
 )
 _INVALID = deferred(r'argument "?(--[\w-]+)(?:":|[^:]{0,60}: (?:invalid|expected|Value ))')
-_CHOICE = deferred(r"invalid choice: '([\w.-]{1,40})'")
+_CHOICE = deferred(r": '?([\w.-]{1,40})'? \(choo?se from ([^)]*)")
 _ONE_DASH = deferred(r"(?<!\S)-[a-z]{2,20}(?:-[a-z\d]{1,20}){1,8}")
 
 
@@ -27,22 +28,7 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
     """Each option is dropped, or given in the release's own spelling."""
     if failure.category != "configuration" or (failure.origin and failure.origin.quoted):
         return
-    if invalid := _INVALID.search(failure.message):
-        name = canonical(invalid[1])
-        wanted = (
-            "its value as JSON"
-            if "be converted to <function" in failure.message
-            else "a value that the error allows"
-        )
-        action = f"Give {invalid[1]} {wanted}, or drop it to get the default."
-        yield Offer(
-            action,
-            "program",
-            Rank.ADVISED,
-            removals=[] if is_everyday(name) else in_effect([name], failure.facts),
-        )
-        if choice := _CHOICE.search(failure.message):
-            yield Offer(f"Or else upgrade to a release that has {choice[1]}.", "packages", Rank.LIKELY)
+    yield from _refused_value(failure, release)
     if not (refused := _REFUSED.search(failure.message)):
         return
     if slip := _ONE_DASH.search(refused[0]):
@@ -74,6 +60,24 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
             if (bits := release.having(name))
         ]
         yield offer
+
+
+def _refused_value(failure: Failure, release: Release) -> Iterator[Offer]:
+    invalid, choice = _INVALID.search(failure.message), _CHOICE.search(failure.message)
+    given = (fact.name for fact in failure.facts if choice and fact.value == choice[1] and was_chosen(fact))
+    if not (name := canonical(invalid[1]) if invalid else next(given, None)):
+        return
+    as_json = "be converted to <function" in failure.message
+    wanted = "its value as JSON" if as_json else "a value that the error allows"
+    flag = invalid[1] if invalid else release.spelling.label(name)
+    action = f"Give {flag} {wanted}, or drop it to get the default."
+    offer = Offer(action, "program", Rank.ADVISED)
+    offer.removals = [] if is_everyday(name) else in_effect([name], failure.facts)
+    if choice and (near := get_close_matches(choice[1], re.findall(r"[\w.-]+", choice[2]), 1, 0.8)):
+        offer.action += f" The nearest is {near[0]}."
+    yield offer
+    if choice:
+        yield Offer(f"If {choice[1]} is no slip, upgrade to a release that has it.", "packages", Rank.LIKELY)
 
 
 def _for_ktransformers(flags: list[str]) -> Iterator[Offer]:

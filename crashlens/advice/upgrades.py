@@ -41,6 +41,8 @@ def last_resort(failure: Failure, release: Release) -> Offer | None:
     running = [release.stated] if release.stated else release.versions
     if not (index and 0 < len(running) <= CLOSELY_TOLD) or failure.category not in _MAY_REGRESS:
         return None
+    if running[0].major > max(index.bits).major + 1:  # Someone wrote 3.0 for 0.3.0.
+        return None
     patched_from = Version(release.spelling.patched_from)
 
     def series(version: Version) -> tuple[int, ...]:
@@ -56,7 +58,7 @@ def last_resort(failure: Failure, release: Release) -> Offer | None:
     ways += [f"upgrade to {version} or later" for version in patches[-1:] or after[:1]]
     action = f"Run another {release.name} release: {'; if not, '.join(ways)}."
     return (
-        Offer(action, "packages", Rank.RISKY, notes=["Nothing shows that one is without it."])
+        Offer(action, "packages", Rank.RISKY, notes=["Nothing shows that the release is at fault."])
         if ways
         else None
     )

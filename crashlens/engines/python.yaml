@@ -343,12 +343,17 @@ features:
     when: "cannot import name '\\w+' from (partially initialized module )?'(vllm|sglang|tensorrt_llm|ktransformers)'(?! \\(\\S+-packages)"
     odds: 88
     switches: [{do: Rename any file or folder in the working directory that has the engine's name, to: let Python find the installed package}]
+  - name: a namesake of a package
+    when: "cannot import name '\\w+' from '(?!vllm|sglang|tensorrt_llm|ktransformers)(\\w+)[\\w.]*' \\((?!\\S*(-packages|/lib/python))/"
+    needs: [env.PYTHONPATH]
+    odds: 88
+    switches: [{do: 'Take the folder that holds this copy of \1 off PYTHONPATH', to: let Python find the installed one}]
   - name: the user's name
     when: 'getpwuid\(\): uid not found|No username set in the environment'
     odds: 84
     switches: [{set: {env.USER: server}, to: give Python a name for a user that /etc/passwd lacks}]
   - name: the installed Transformers
-    sign: "Config' object has no attribute|attribute '(model_type|rope_\\w+)'|rope_(scaling|parameters|theta)|hf_text_config|tokenization_\\w+\\.py|configuration_(?!utils\\.py in _(dict|get))(?!auto)\\w+\\.py|No processor registered|Unrecognized (configuration|processing)|Failed to apply \\w+Processor|prompt (updates|placeholders)|non-default argument|transformers_modules|transformers/"
+    sign: "(?<!marlin)(?<!quant)(?<!fp8)(?<!awq)(?<!gptq)(?<!tensors)(?<!model)(?<!cache)(?<!parallel)(?<!vllm)Config' object has no attribute|attribute '(model_type|rope_\\w+)'|rope_(scaling|parameters|theta)|hf_text_config|tokenization_\\w+\\.py|configuration_(?!utils\\.py in _(dict|get))(?!auto)\\w+\\.py|No processor registered|Unrecognized (configuration|processing)|Failed to apply \\w+Processor|prompt (updates|placeholders)|non-default argument|transformers_modules|transformers/"
     only: [model, code-defect]
     switches: &transformers
       - {install: transformers}
@@ -405,9 +410,10 @@ suspects:
   amounts: ['max|min|num|(?<!block_)(?<!page_)size|fraction|ratio|util|len|tokens|layers|_gb|bytes|ram|parallel|_bs|count|^env\.|^n_']
   # Values that choose nothing, or the only code that runs on that hardware.
   inevitable: ['None|auto|', 'ascend\w*|intel_(amx|xpu)']
-  # These turn something off, say what is so anyway, or only tune.
+  # These turn something off, say what is so anyway, or only check or tune.
   cautious:
     - '(^|_)(disabled?|no|skip|enforce)(_|=)'
+    - 'nan_detect|_check='
     - '=(0|false|none|mp|uni|bf(loat)?16|fcfs)$'
     - '^(limit_mm|schedule_conserv|show_|collect_|sleep_on|preferred_sampl|\w*round_robin|load_balance|watchdog)'
   # The options of one feature. Each has one group.
@@ -425,7 +431,7 @@ suspects:
   # Words that tie an option to no code in particular.
   empty_words:
     - '.{1,2}|\d+|enabled?|use|max|min|num|size|config|backend|mode|type|true|false|auto|vllm|sglang|sgl|trtllm|srt|torch|pytorch'
-    - 'cuda|gpu|model|models|worker|runner|engine|error|the|per|not|and|for|with|memory|init|forward|layers?|utils|tokens?|opt|conf'
+    - 'cuda|gpu|model|models|worker|runner|engine|kernel|error|the|per|not|and|for|with|mem|memory|init|forward|layers?|utils|tokens?|opt|conf'
     - 'npu|rocm|nccl|check|override|args|json|load|get|set|run|process|batch|server|all|from|new|call|file|name|input|output|data'
   # Options as an error's sentence names them.
   plain_names: ['\b(?:(?:block|page|tensor parallel|chunked prefill) size|(?:attention|moe|moe runner) backend|kv cache dtype)\b']
@@ -437,6 +443,7 @@ suspects:
   steady: ['torch|pydantic|requests|urllib3|httpx|openai|jinja2|numpy|zmq|PIL']
   # Printed with every error of a kind, or only for debugging.
   routine_advice:
+    - 'asynchronously reported|to a smaller value \(e\.g|disable (torch compile|cuda graph) by'
     - '_LAUNCH_BLOCKING|TORCH_USE_CUDA_DSA|TORCH_USE_HIP_DSA|AMD_SERIALIZE_KERNEL|NCCL_DEBUG|TORCH_LOGS|TORCHDYNAMO_VERBOSE'
     - 'suppress_errors|reserved but unallocated|reserved memory is|TORCH_NCCL_|_LOGGING_LEVEL|_LOG_LEVEL|_BACKTRACE|_TRACE_FUNCTION'
     - '(open|file|report|submit|raise) (an |a |this )?(issue|bug)|SHOW_CPP_STACKTRACES|HYDRA_FULL_ERROR|pynvml|nvidia-ml-py instead'
@@ -456,6 +463,7 @@ packages:
     triton: '^(JITFunction|CompiledKernel|Autotuner|ASTSource|CUDAOptions|KernelMetadata)'
     xgrammar: '^(Grammar(Matcher|Compiler)|TokenizerInfo|CompiledGrammar)'
     sgl_kernel: '^sgl_kernel$'
+    vllm: '^vllm$'
     tvm_ffi: '^make_kwargs_wrapper'
     tilelang: '^PassConfigKey$'
     mooncake: '^(MooncakeDistributedStore|TransferEngine)$'

@@ -138,7 +138,7 @@ features:
     sign: '^(?!\S*server_args).*piecewise|\bPCG\b|prefill.cuda.graph|breakable_cuda_graph'
     switches: [{set: {disable_piecewise_cuda_graph: true}}, {unset: [enable_piecewise_cuda_graph]}]
   - name: torch.compile
-    sign: '_dynamo|inductor|BackendCompilerFailed|torch\.compile'
+    sign: '_dynamo|dynamo-optimized|inductor|BackendCompilerFailed|torch\.compile'
     needs: [enable_torch_compile]
     odds: 53
     switches: [{unset: [enable_torch_compile]}]
@@ -225,9 +225,10 @@ features:
       - {set: {moe_runner_backend: triton}, to: use other MoE kernels}
   - name: DeepGEMM
     sign: 'deep_?gemm|kernel_runtime\.hpp'
+    unless: ['moe_a2a_backend=deepep', enable_deepep_moe]  # DeepEP needs it.
     odds: 28
     switches:
-      - {set: {env.SGLANG_ENABLE_JIT_DEEPGEMM: 0}, cost: Slower FP8; sparse attention and DeepEP need it.}
+      - {set: {env.SGLANG_ENABLE_JIT_DEEPGEMM: 0}, cost: Slower FP8; sparse attention needs it.}
       - {set: {fp8_gemm_backend: triton}, to: use other FP8 kernels}
   - name: the FP8 GEMM kernels
     sign: 'fp8_(utils|kernel|gemm|blockwise|scaled_mm)|w8a8_block_fp8|gemm_fp8'

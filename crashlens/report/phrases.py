@@ -48,7 +48,7 @@ def cut(text: str, length: int) -> str:
 
 def sentence(text: str) -> str:
     text = text.strip()
-    return text if not text or text[-1] in ".!?:" else f"{text}."
+    return text if not text or text.removesuffix('"')[-1:] in ".!?:" else f"{text}."
 
 
 def capital(text: str) -> str:

@@ -123,7 +123,11 @@ signatures:
     mechanism: Flash attention is off, or this backend cannot run it for the model.
     restart: fails
     workarounds:
-      - action: Set --flash-attn on, or leave out --cache-type-v.
+      - action: Drop --cache-type-v.
+        unset: [cache_type_v]
+        cost: The cache takes more memory.
+        status: untested
+      - action: Or else set --flash-attn on, where the GPU has it.
         status: untested
     sources: [https://github.com/ggml-org/llama.cpp/blob/f5e6915c2/src/llama-context.cpp]
     examples:

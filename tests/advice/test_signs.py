@@ -40,7 +40,10 @@ def best(diagnosis):
         (VLLM.format("") + "vllm: error: unrecognized arguments: -enforce-eager", "two dashes: --enforce-eager"),
         (VLLM.format("") + "vllm: error: unrecognized arguments: --max-num-tokens 9", "meant --max-num-batched-tokens"),
         ("vllm serve: error: argument --limit-mm-per-prompt: Value image=4 cannot be converted to <function loads>.", "as JSON"),
-        ("vllm serve: error: argument --tool-call-parser: invalid choice: 'new' (choose from 'a')", "a release that has new"),
+        ("vllm serve: error: argument --tool-call-parser: invalid choice: 'new' (choose from 'a')", "If new is no slip"),
+        (VLLM.format("--tool-call-parser hermez") + "KeyError: 'invalid tool call parser: hermez (chose from { glm45,hermes })'", "The nearest is hermes"),
+        ("export PYTHONPATH=/x\n" + failed("ImportError: cannot import name 'A' from 'tokenizers' (/x/tokenizers/__init__.py)", RUNNER), "tokenizers off PYTHONPATH"),
+        (SGLANG.format("") + failed("RuntimeError: vllm::fused_moe() is missing value for argument 'a'.", "sglang/srt/a.py:b", "torch/_ops.py:__call__"), "`vllm` release that sglang"),
     ],
 )  # fmt: skip
 def test_the_cure_is_among_the_visible_workarounds(diagnose, log, words):
@@ -67,3 +70,49 @@ def test_an_origin_out_of_sight_gets_only_what_the_launch_opts_into(diagnose):
 def test_a_clients_words_are_no_sign(diagnose):
     sent = "INFO 07-21 16:24:08 [logger.py:40] Received request a: prompt: 'x\n-> flashinfer_sampling\n', params: none\n"
     assert "SAMPLER" not in best(diagnose(VLLM.format(""), sent, failed("KeyError: 3", RUNNER)))
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        (SGLANG.format("--hicache-io-backend kernel") + ILLEGAL + "CUDA kernel errors might be asynchronously reported at some other API call.", "the error names"),
+        (SGLANG.format("") + failed("AttributeError: 'CacheConfig' object has no attribute 'size'", "sglang/srt/managers/a.py:run_batch"), "transformers"),
+        (SGLANG.format("") + "AssertionError: n=64 must be divisible by 128", "--tp-size"),
+        (VLLM.format("") + "ValueError: No luck with C(a=1, b=2, c=3, kv_cache_dtype=auto, block_size=None).", "the error names"),
+        (SGLANG.format("") + "Exception: Capture cuda graph failed: no\nPossible solutions:\n1. set --mem-fraction-static to a smaller value (e.g., 0.8 or 0.7)", "program says"),
+        (SGLANG.format("--moe-a2a-backend deepep") + failed(ILLEGAL, "deep_gemm/api.py:run"), "JIT_DEEPGEMM"),
+        ("export SGLANG_SPEC_NAN_DETECTION=1\n" + SGLANG.format("") + NAN, "NAN_DETECTION"),
+        (SGLANG.format("--schedule-policy fcfs --hicache-write-policy write_through") + ILLEGAL, "-policy"),
+        (VLLM.format("") + "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge", "another vLLM release"),
+        ("sglang: 3.0\n" + ILLEGAL, "another SGLang release"),
+    ],
+)  # fmt: skip
+def test_a_chance_likeness_is_no_advice(diagnose, log, words):
+    assert words not in " ".join(one.action for one in diagnose(log + "\n").workarounds)
+
+
+def test_a_safe_cure_comes_before_the_programs_override(diagnose):
+    error = (
+        "ValueError: User-specified max_model_len (9000) is greater than the derived max_model_len (8192)."
+        " Please set VLLM_ALLOW_LONG_MAX_MODEL_LEN=1."
+    )
+    first, second = diagnose(VLLM.format("--max-model-len 9000"), failed(error, RUNNER)).workarounds
+    assert "Drop --max-model-len" in first.action and "ALLOW_LONG" in second.action
+
+
+@pytest.mark.parametrize(
+    "launch",
+    [
+        "A=1\nexport A\nvllm serve org/m --port 1",
+        "set -a\nA=1\nvllm serve org/m --port 1",
+        "vllm serve --model [path to the model] --port 1",
+        "vllm serve org/m --port 1\npython -m sglang.launch_server --model-path org/m --port 1",
+    ],
+)
+def test_no_command_where_the_launch_cannot_be_told(diagnose, launch):
+    assert diagnose("vLLM Version: 0.11.0\nvllm serve org/m --port 1\n", ILLEGAL).command
+    assert diagnose(f"vLLM Version: 0.11.0\n{launch}\n", ILLEGAL).command is None
+
+
+def test_a_bare_launch_at_a_prompt_tells_the_engine(diagnose):
+    assert diagnose("$ vllm serve mine\n", ILLEGAL).command == "vllm serve mine --enforce-eager"

@@ -25,6 +25,7 @@ ENTRY = deferred(
 )
 CONTAINERS = ("docker", "podman", "nerdctl")
 _FLAG = deferred(r"--?[A-Za-z][\w.+-]*+(?:=|$)")
+_PLACEHOLDER = deferred(r"\[[A-Za-z]+")  # the first word of `[path to the model]`
 _SWITCHES = ("enable_", "disable_", "no_", "trust_", "enforce_", "skip_", "kt_enable_")
 _TRUTHS = ("true", "false", "0", "1")
 _LISTS = ("served_model_name", "lora_paths", "lora_modules", "lora_target_modules", "api_key", "middleware")
@@ -117,7 +118,7 @@ def split_arguments(words: list[str], in_text: bool = False) -> Launch | None:
         if _FLAG.match(word):
             flag, equals, value = word.partition("=")
             launch.options.append(Option(flag, [value] if equals else [], bool(equals)))
-        elif in_text and word in ("...", "…"):
+        elif in_text and (word in ("...", "…") or _PLACEHOLDER.fullmatch(word)):
             launch.complete = False
         elif launch.options and _takes(launch.options[-1], word):
             launch.options[-1].values.append(word)

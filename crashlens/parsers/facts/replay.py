@@ -15,10 +15,11 @@ _UNEXPANDED = deferred(r"\$[({@*\d#]|`")
 _RECORDS = deferred(
     r"PYTHON(?:FAULTHANDLER|UNBUFFERED)|TORCH_(?:FR|NCCL_(?:DEBUG|DUMP|TRACE))_|CUDA_\w*COREDUMP"
 )
-# A script's own folder, interpreter and limits. What was typed at a prompt still holds in that shell.
+# A script's own folder, interpreter, limits and indirect exports. What was typed at a prompt still holds.
 _PREPARES = deferred(
     r"(?!\s*(?:\(\S+\) )?\S*[$#] )(?:[\s+(]*|.*(?:&&|;|; then|-l?c [\"']) *)"
     r"(?:cd|pushd|source|\.|\w+ activate|module load|ulimit|unset) +\S"
+    r"|\s*(?:set +-\w*a|export +\w+(?: |$))"
 )
 _LINES_ABOVE = 300
 
