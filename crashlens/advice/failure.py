@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crashlens.advice.mismatch import package_of
+from crashlens.advice.offers import FLAG
 from crashlens.advice.release_index import INDEXED, index_of
 from crashlens.catalog.schema import Signature
 from crashlens.catalog.store import Catalog
@@ -112,9 +113,10 @@ class Failure:
     def _by_options(self) -> str | None:
         """The one engine that has the options which the input shows."""
         flags = {f"--{fact.name.replace('_', '-')}" for fact in self.facts if "_" in fact.name}
+        named = FLAG.findall(self.message[:600])  # One in the error itself is enough.
         had = {
-            index.engine: sum(bool(index.having("options", flag)) for flag in flags)
-            for index in map(index_of, INDEXED if flags else ())
+            index.engine: sum(bool(index.having("options", flag)) for flag in (*flags, *named, *named))
+            for index in map(index_of, INDEXED if flags or named else ())
             if index
         }
         leads = had and max(had.values()) - min(had.values()) > 1

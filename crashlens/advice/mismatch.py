@@ -123,6 +123,12 @@ def base_of(package: str | None) -> str | None:
     return base
 
 
+def sole_user_of(package: str) -> str | None:
+    """The one library that is known to build on a package."""
+    users = [user for user, base in _known()["builds_on"].items() if base == package]
+    return users[0] if len(users) == 1 else None
+
+
 def _failed_on_import(event: Event) -> Mismatch | None:
     """One package, as it was imported, called another, which refused the call."""
     if event.type not in ("ValueError", "TypeError", "AttributeError"):

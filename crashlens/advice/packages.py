@@ -14,6 +14,7 @@ from crashlens.advice.mismatch import (
     distribution_of,
     mismatch_in,
     package_of,
+    sole_user_of,
 )
 from crashlens.advice.offers import Offer, Rank
 from crashlens.advice.release_index import index_of, union
@@ -125,7 +126,7 @@ def _for_mismatch(mismatch: Mismatch, failure: Failure, release: Release) -> Ite
     else:
         first.action = f"{first.action[:-1]}: {user} does not fit {used} as installed."
         yield first
-    if caller:
+    if caller := caller or distribution_of(sole_user_of(mismatch.provider) or ""):
         pinned, pin = release.pin(caller)
         if pin.startswith("==") and _installed(caller, failure) != f"{caller} {pin[2:]}":
             yield Offer(f"Install {pinned}{pin}.", "packages", Rank.LIKELY, notes=[f"{release} asks for it."])

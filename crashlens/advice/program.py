@@ -9,6 +9,7 @@ from crashlens.advice.fitting import settings_in
 from crashlens.advice.launch import is_everyday, opted_into, pattern
 from crashlens.advice.offers import Offer, Rank, cited, in_effect, is_number
 from crashlens.advice.releases import Release
+from crashlens.model.events import Kind
 from crashlens.model.facts import Value
 from crashlens.parsers.facts import canonical
 from crashlens.parsers.facts.hints import ADVISES
@@ -43,7 +44,8 @@ def from_program(failure: Failure, release: Release) -> Iterator[Offer]:
     advice = dict(reversed(list(_advice(failure))))
     quoted = [offer for text in reversed(advice) if (offer := _quoted(text, advice[text], failure, release))]
     yield from sorted(quoted, key=lambda offer: -offer.rank)[:_MOST_QUOTED]
-    if failure.origin.type not in _SLIPS and "unrecognized arguments" not in failure.message:
+    repeats_launch = failure.origin.kind in (Kind.EXIT, Kind.SIGNAL) or "unrecognized arg" in failure.message
+    if failure.origin.type not in _SLIPS and not repeats_launch:
         yield from _named_options(failure, release, " ".join(offer.action for offer in quoted))
 
 

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from functools import reduce
 from operator import and_
 
+from packaging.version import Version
+
 from crashlens.advice.failure import Failure
 from crashlens.advice.launch import is_everyday
 from crashlens.advice.offers import FLAG, Offer, Rank, in_effect
@@ -60,6 +62,10 @@ def refused_options(failure: Failure, release: Release) -> Iterator[Offer]:
             if (bits := release.having(name))
         ]
         yield offer
+        having = release.index.versions(release.having(names[0])) if release.index else []
+        if having and having[0] > min(release.versions, default=Version(release.spelling.assumed_from)):
+            action = f"Or else upgrade to {release.name} {having[0]} or later, the first release that has it."
+            yield Offer(action, "packages", Rank.LIKELY)
 
 
 def _refused_value(failure: Failure, release: Release) -> Iterator[Offer]:
@@ -95,6 +101,8 @@ def _replacement(flag: str, name: str, failure: Failure, release: Release) -> Of
     # The refusal itself rules out the releases that have the option.
     possible = release.bits & ~release.index.having("options", flag) or release.bits
     others = release.spelling.names_of(name)[1:]
+    if "_" in flag and release.spelling.separator == "-":
+        others.insert(0, [name])
     if not release.having(name):  # a slip of the pen
         taken = [
             one for one in release.index.names("options") if release.index.having("options", one) & possible

@@ -193,6 +193,10 @@ features:
     when: 'unknown (model architecture|pre-tokenizer|projector)|wrong number of tensors|missing tensor|invalid ggml type|has wrong shape|(invalid|unknown) argument: -'
     odds: 60
     switches: [{do: Update llama.cpp, to: take a model or an option that is newer than the build}]
+  - name: the build  # docs/build.md
+    when: 'no kernel image is available'
+    odds: 85
+    switches: [{do: Rebuild with this GPU's capability in CMAKE_CUDA_ARCHITECTURES, to: get kernels for it}]
   - name: the model's path
     when: 'failed to open .{0,300}No such file'
     odds: 80

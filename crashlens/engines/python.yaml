@@ -203,7 +203,7 @@ features:
   - name: cuBLAS
     sign: 'cublas_?lt|libcublas'
     only: [native-crash, gpu-runtime]
-    switches: &cublas [{do: Upgrade the nvidia-cublas wheel within its CUDA version, to: get mended GEMM kernels for this GPU}]
+    switches: &cublas [{do: Upgrade nvidia-cublas-cu12 (nvidia-cublas for CUDA 13), to: get mended GEMM kernels for this GPU}]
   - name: cuDNN
     sign: 'CUDNN_STATUS_(?!NOT_INIT|INTERNAL|ALLOC)|libcudnn|cudnn.version|cuDNN Frontend error|CuDNN Compat'
     switches: [{do: Install the nvidia-cudnn wheel that the engine or torch asks for, to: replace a cuDNN that does not fit}]
@@ -221,10 +221,9 @@ features:
     when: '(?i)nccl'
     only: [communication, hang]
     odds: 52
-    switches: [{do: Upgrade the nvidia-nccl wheel within its CUDA version, to: get NCCL's later fixes}]
+    switches: [{do: Upgrade nvidia-nccl-cu12 (or -cu13), to: get NCCL's later fixes}]
   - name: TVM's foreign function interface  # FlashInfer, TileLang and CuTe DSL share one copy.
-    when: '(?s)tvm::ffi::Error.{0,200}already registered|__ffi_\w+.? is already registered|tvm_ffi\S*: undefined symbol'
-    odds: 84
+    sign: '__ffi_\w+.? is already registered|tvm_ffi\S*: undefined symbol|TVMFFI(StaticInit|EnvRegister)'
     switches:
       - {install: apache-tvm-ffi}
       - {do: Install the `apache-tvm-ffi` version that tilelang and FlashInfer were built with, to: load one runtime}
@@ -434,7 +433,7 @@ suspects:
     - 'cuda|gpu|model|models|worker|runner|engine|kernel|error|the|per|not|and|for|with|mem|memory|init|forward|layers?|utils|tokens?|opt|conf'
     - 'npu|rocm|nccl|check|override|args|json|load|get|set|run|process|batch|server|all|from|new|call|file|name|input|output|data'
   # Options as an error's sentence names them.
-  plain_names: ['\b(?:(?:block|page|tensor parallel|chunked prefill) size|(?:attention|moe|moe runner) backend|kv cache dtype)\b']
+  plain_names: ['\b(?:(?:block|page|tensor parallel|chunked prefill) size|(?:attention|moe|moe runner) backend|kv cache dtype|load format)\b']
   # The files of the code that runs the model. No switch for speed gets round a slip elsewhere.
   model_code: ['worker|model_executor|executor/|core\b|schedul|models/|layers/|attention|_torch/|mem_cache']
   # These run before any step does.

@@ -217,7 +217,7 @@ features:
     sign: 'fused_shared_experts|shared.experts.fusion|KeyError: .*shared_experts'
     switches: [{set: {disable_shared_experts_fusion: true}}]
   - name: the MoE kernels
-    sign: 'flashinfer\w*moe|flashinfer[/.]fused_moe|trtllm\w*moe|moe_runner/(?!triton|runner|base)|cutlass\w*moe|trtllm_batched_gemm|MoEMethod|-permute function|(?<!moe_)triton_kernels'
+    sign: 'flashinfer\w*moe|flashinfer[/.]fused_moe|trtllm\w*moe|moe_runner/(?!triton|runner|base)|cutlass\w*moe|trtllm_batched_gemm|MoEMethod|Hidden size mismatch|-permute function|(?<!moe_)triton_kernels'
     needs: ['moe_runner_backend=^(?!auto|triton$)']
     odds: 52
     switches:
@@ -245,7 +245,7 @@ features:
     odds: 50
     switches: [{set: {env.SGLANG_USE_AITER: 0}}]
   - name: the vision encoder's attention
-    sign: 'attention/vision'
+    sign: 'attention/vision|.fa[34]. backend is not supported'
     switches: [{set: {mm_attention_backend: sdpa}, to: use PyTorch's attention in the vision encoder}]
   - name: the sparse attention kernels
     sign: '[nd]sa_backend.py in \w*(decode|metadata)|flash_?mla_sparse|sparse_decode_fwd'
@@ -374,6 +374,7 @@ features:
     odds: 60
     switches: [{do: Lower --context-length to the positions in the model's config.json, to: stay inside its tables}]
   - name: the address that it chose
+    when: '.'
     needs: ['nnodes=^([2-9]|\d\d)']
     only: [communication, hang]
     phase: startup

@@ -255,7 +255,7 @@ features:
       - {set: {env.VLLM_USE_FLASHINFER_MOE_FP4: 0}, needs: ['model=fp4', 'quantization=fp4']}
       - {set: {env.VLLM_USE_FLASHINFER_MOE_FP8: 0}}
   - name: the MoE kernels
-    sign: 'fused_?moe(?!/layer\.py in (\w*load|_load))|MoEMethod|moe.(backend|kernel)|fused_experts'
+    sign: 'fused_?moe(?!/layer\.py in (\w*load|_load))|MoEMethod|moe.(backend|kernel)|fused_experts|Hidden size mismatch'
     only: [gpu-fault, gpu-runtime, code-defect, environment]
     switches: [{do: Choose another --moe-backend, to: use other MoE kernels}]
   - name: DeepGEMM
@@ -383,6 +383,15 @@ features:
   - name: the multimodal cache
     sign: 'multimodal/cache|mm_(input_)?cache|mm_hash|shm_object_storage'
     switches: [{set: {mm_processor_cache_gb: 0}}, {set: {disable_mm_preprocessor_cache: true}}]
+  - name: images that span two steps
+    when: 'masked_scatter|exceeds the pre-allocated encoder cache'
+    only: [gpu-fault, code-defect, configuration, request]
+    odds: 77
+    switches: [{do: Raise --max-num-batched-tokens, to: hold a whole image or video in one step}]
+  - name: a server on a follower node
+    when: 'on follower node'
+    odds: 84
+    switches: [{set: {headless: true}, to: run only workers on the nodes after the first}]
   - name: a data-parallel vision encoder
     sign: 'dp_sharded|mm_encoder_tp'
     needs: ['mm_encoder_tp_mode=data']
@@ -532,7 +541,7 @@ features:
     odds: 58
     switches: *other_attention
   - name: the attention kernels
-    when: '(?i)head.?(size|dim)\w*.{0,60}(not |un)support|unsupported head|valid attention backend|sinks? .{0,30}support'
+    when: '(?i)head.?(size|dim)\w*.{0,60}(not |un)support|unsupported head|valid attention backend|kv.cache (shape|layout)|sinks? .{0,30}support'
     odds: 80
     switches: *other_attention
   - name: the attention kernels

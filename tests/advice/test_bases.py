@@ -20,6 +20,8 @@ from tests.advice.logs import RUNNER, SGLANG, VLLM, failed
          "program", "Lower --max-num-seqs", None),
         (VLLM.format("--enforce-eagr"), "vllm: error: unrecognized arguments: --enforce-eagr\n",
          "program", "with --enforce-eager", "org/m --enforce-eager"),
+        (SGLANG.format("--reasoning_parser qwen3"), "launch_server.py: error: unrecognized arguments: --reasoning_parser qwen3\n",
+         "program", "with --reasoning-parser", "org/m --reasoning-parser qwen3"),
         (VLLM.format("--enable-reasoning --port 1"), "vllm: error: unrecognized arguments: --enable-reasoning\n",
          "program", "Drop --enable-reasoning", "org/m --port 1"),
         (VLLM.format(""), failed("IndexError: no", RUNNER, "vllm/v1/core/block_pool.py:touch"),

@@ -104,6 +104,7 @@ def test_the_answer_stays_text(ask):
         (completion(None), 200, "not the JSON"),
         (completion('{"suggestions": [1, {"action": []}]}'), 200, "not the JSON"),
         pytest.param(b" " * 1_100_000, 200, "larger than", id="flood"),
+        (completion(suggesting("Add --mend-all.")), 200, "the release lacks"),
         (None, 200, "no answer within"),
     ],
 )

@@ -42,6 +42,10 @@ def best(diagnosis):
         ("vllm serve: error: argument --limit-mm-per-prompt: Value image=4 cannot be converted to <function loads>.", "as JSON"),
         ("vllm serve: error: argument --tool-call-parser: invalid choice: 'new' (choose from 'a')", "If new is no slip"),
         (VLLM.format("--tool-call-parser hermez") + "KeyError: 'invalid tool call parser: hermez (chose from { glm45,hermes })'", "The nearest is hermes"),
+        ("AttributeError: module 'cutlass.cute' has no attribute 'Gone'", "`quack-kernels`"),
+        ("launch_server.py: error: unrecognized arguments: --max-loaded-loras 1", "upgrade to SGLang 0.4.10.post2"),
+        ("$ llama-server -m m.gguf\nCUDA error: no kernel image is available for execution on the device", "CMAKE_CUDA_ARCHITECTURES"),
+        (VLLM.format("") + "RuntimeError: masked_scatter: expected more elements in source", "Raise --max-num-batched-tokens"),
         ("export PYTHONPATH=/x\n" + failed("ImportError: cannot import name 'A' from 'tokenizers' (/x/tokenizers/__init__.py)", RUNNER), "tokenizers off PYTHONPATH"),
         (SGLANG.format("") + failed("RuntimeError: vllm::fused_moe() is missing value for argument 'a'.", "sglang/srt/a.py:b", "torch/_ops.py:__call__"), "`vllm` release that sglang"),
     ],
@@ -84,6 +88,7 @@ def test_a_clients_words_are_no_sign(diagnose):
         ("export SGLANG_SPEC_NAN_DETECTION=1\n" + SGLANG.format("") + NAN, "NAN_DETECTION"),
         (SGLANG.format("--schedule-policy fcfs --hicache-write-policy write_through") + ILLEGAL, "-policy"),
         (VLLM.format("") + "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge", "another vLLM release"),
+        ("$ llama-server -m m.gguf --no-warmup\nzsh: segmentation fault  llama-server -m m.gguf --no-warmup", "the error names"),
         ("sglang: 3.0\n" + ILLEGAL, "another SGLang release"),
     ],
 )  # fmt: skip

@@ -104,7 +104,9 @@ def _read(page: Page, index: int, entry: re.Match[str]) -> _Found | None:
         return None
     words, left = shell.split(name + after.partition("**")[0])
     launch = read_launch(_wrappers(lead) + words)
-    if launch is None or not (launch.options or lead.startswith("$ ") or _MODEL_LIKE.search(launch.model or "")):
+    if launch is None or not (
+        launch.options or lead.startswith("$ ") or _MODEL_LIKE.search(launch.model or "")
+    ):
         return None
     if _is_a_mention(launch, page.lines[index], lead):
         return None
