@@ -24,7 +24,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 from pip._internal.commands import create_command
 
-from crashlens.advice.release_index import FOLDER, PINNED, package_of, shard_of
+from crashlens.advice.release_index import FOLDER, PINNED, engine_in, shard_of
 
 # The files that declare the server's options.
 OPTION_FILE = re.compile(
@@ -61,9 +61,8 @@ INDIRECT = (
     "pynvml",
     "ray",
 )
-TESTED = timedelta(
-    days=7
-)  # A package that came out in the last days before a release was hardly tried with it.
+# A package that came out in the last days before a release was hardly tried with it.
+TESTED = timedelta(days=7)
 
 Entry = tuple[str, str, str]  # table, name, value
 
@@ -239,6 +238,11 @@ def contemporaries(engine: str, tables: dict[str, Any], finder: Any) -> Iterator
                     yield package, str(newest), 1 << at
 
 
+def record(table: dict[str, dict[str, int]], name: str, value: str, bit: int) -> None:
+    values = table.setdefault(name, {})
+    values[value] = values.get(value, 0) | bit
+
+
 def update(engine: str, finder: Any, session: Any) -> None:
     """In each table, `table[name][value]` has one bit for each release in which the name has that value."""
     path = FOLDER / f"{engine}.zip"
@@ -261,16 +265,14 @@ def update(engine: str, finder: Any, session: Any) -> None:
             answer.raise_for_status()
             shutil.copyfileobj(answer.raw, file)
             file.seek(0)
-            for table, name, value in read_release(package_of(engine), read_archive(file, link.is_wheel)):
-                values = tables[table].setdefault(name, {})
-                values[value] = values.get(value, 0) | bit
+            for table, name, value in read_release(engine_in(engine), read_archive(file, link.is_wheel)):
+                record(tables[table], name, value, bit)
         tables["releases"].append(str(version))
         print(engine, version, flush=True)
         tables.pop("contemporaries", None)
     if "contemporaries" not in tables:
         for package, newest, bit in contemporaries(engine, tables, finder):
-            values = tables["contemporaries"].setdefault(package, {})
-            values[newest] = values.get(newest, 0) | bit
+            record(tables["contemporaries"], package, newest, bit)
     with zipfile.ZipFile(path, "w") as stored:
         for name, table in sorted(tables.items()):
             stored.writestr(zipfile.ZipInfo(name), json.dumps(table, separators=(",", ":")), zipfile.ZIP_LZMA)

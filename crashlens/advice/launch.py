@@ -49,8 +49,9 @@ def opted_into(failure: Failure, release: Release) -> list[Fact]:
             )
         else:
             given = "." not in fact.name and (was_chosen(fact) or _is_switched_on(fact, release))
-            given &= not release.bits or _having_default(fact.name, fact.value, release) != release.bits
             given &= len(fact.name) > 3  # A short flag whose long name is unknown cannot be spelled.
+            if given and release.bits:
+                given = _having_default(fact.name, fact.value, release) != release.bits
         if given and not pattern("inevitable").fullmatch(str(fact.value)) and not is_everyday(fact.name):
             found.setdefault(fact.name, fact)
     return list(found.values())

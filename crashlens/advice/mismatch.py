@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from typing import Any, NamedTuple
 
-from crashlens.advice.release_index import INDEXED, ReleaseIndex
+from crashlens.advice.release_index import INDEXED, releases_of
 from crashlens.engines import ENGINE_NAMES, section
 from crashlens.model.events import Event, Kind
 from crashlens.support.text import deferred
@@ -113,7 +113,7 @@ def _owner(name: str, event: Event, caller: str | None) -> str | None:
 
 
 def _is_required(package: str) -> bool:
-    asked = (ReleaseIndex(engine).having("requirements", distribution_of(package)) for engine in INDEXED)
+    asked = (releases_of(engine).having("requirements", distribution_of(package)) for engine in INDEXED)
     return package in _known()["defines"] or any(asked)
 
 

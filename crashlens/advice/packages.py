@@ -79,9 +79,9 @@ def _installed(name: str, failure: Failure) -> str:
 
 def to_pinned(name: str, failure: Failure, release: Release, rank: float) -> Offer | None:
     """To install what the release asks for or was made with, unless that is installed."""
-    pinned, pin = release.pin(name)
     if name == release.engine:  # SGLang's extras require SGLang.
         return None
+    pinned, pin = release.pin(name)
     allowed, installed = specifiers(pin), parsed(failure.facts.value(f"version.{name}"))
     outside = installed and not allowed.contains(installed, prereleases=True)
     if "<" in pin and (outside or not installed):
@@ -93,11 +93,12 @@ def to_pinned(name: str, failure: Failure, release: Release, rank: float) -> Off
         return Offer(action, "packages", rank) if pinned and not (release.told or release.stated) else None
     if installed and installed == parsed(wanted):
         return None
-    note = f"{release} asks for {pin}."
     if outside:
-        rank, note = max(rank, Rank.NAMED), f"{note[:-1]}, and {installed} is installed."
+        rank, note = max(rank, Rank.NAMED), f"{release} asks for {pin}, and {installed} is installed."
     elif then:
         note = f"It was the newest a week before {release} came out, and a later one may have changed."
+    else:
+        note = f"{release} asks for {pin}."
     return Offer(f"Install {pinned or name}=={wanted}.", "packages", rank, notes=[note])
 
 

@@ -11,7 +11,7 @@ from packaging.version import Version
 from crashlens.advice.failure import Failure
 from crashlens.advice.launch import is_everyday
 from crashlens.advice.offers import FLAG, Offer, Rank, in_effect
-from crashlens.advice.release_index import FORK, ReleaseIndex
+from crashlens.advice.release_index import FORK, releases_of
 from crashlens.advice.releases import Release, span
 from crashlens.parsers.facts import canonical
 from crashlens.parsers.facts.arguments import was_chosen
@@ -88,7 +88,7 @@ def _refused_value(failure: Failure, release: Release) -> Iterator[Offer]:
 
 def _for_ktransformers(flags: list[str]) -> Iterator[Offer]:
     """Its options are the point of such a launch: it needs the fork of SGLang that has them."""
-    index = ReleaseIndex(FORK)
+    index = releases_of(FORK)
     if having := reduce(and_, (index.having("options", flag) for flag in flags), index.all):
         action = f"Install sglang-kt {span(index.versions(having))}, KTransformers' fork, in place of sglang."
         yield Offer(action, "packages", Rank.ADVISED, notes=["Those releases take the refused options."])

@@ -25,7 +25,7 @@ PINNED = (*INDEXED, FORK, "tensorrt-llm", "ktransformers")
 _SHARDS = 128  # A traceback needs the functions of a few files only.
 
 
-def package_of(distribution: str) -> str:
+def engine_in(distribution: str) -> str:
     return "sglang" if distribution == FORK else distribution
 
 
@@ -58,7 +58,7 @@ def _spans(engine: str, path: str, function: str) -> list[tuple[range, int]]:
 
 class ReleaseIndex:
     def __init__(self, distribution: str) -> None:
-        self.distribution, self.engine = distribution, package_of(distribution)
+        self.distribution, self.engine = distribution, engine_in(distribution)
         numbered = {Version(name): 1 << at for at, name in enumerate(_table(distribution, "releases"))}
         self.bits = dict(sorted(numbered.items()))
         self.all = union(numbered.values())
@@ -101,6 +101,8 @@ def union(sets: Iterable[int]) -> int:
     return reduce(or_, sets, 0)
 
 
-@cache
+releases_of = cache(ReleaseIndex)
+
+
 def index_of(engine: str | None, among: tuple[str, ...] = INDEXED) -> ReleaseIndex | None:
-    return ReleaseIndex(engine) if engine in among else None
+    return releases_of(engine) if engine in among else None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from packaging.version import InvalidVersion, Version
 
-from crashlens.advice.release_index import FORK, PINNED, ReleaseIndex, index_of, union
+from crashlens.advice.release_index import FORK, PINNED, ReleaseIndex, index_of, releases_of, union
 from crashlens.advice.spelling import spelling_of
 from crashlens.engines import ENGINE_NAMES
 from crashlens.model.events import Event, Frame
@@ -44,7 +44,7 @@ class Release:
 
     def _try_fork(self, facts: FactIndex) -> None:
         """KTransformers runs in SGLang or in its own fork, which a version or an option gives away."""
-        fork = ReleaseIndex(FORK)
+        fork = releases_of(FORK)
         options = (fact.name for fact in facts if fact.name.startswith("kt_"))
         if self.stated in fork.bits or any(
             self.having(o, None, fork) and not self.having(o) for o in options
@@ -74,10 +74,14 @@ class Release:
     def __str__(self) -> str:
         return f"{self.name} {span(self.versions) if self.told else self.stated or ''}".strip()
 
+    def _told_in(self, index: ReleaseIndex) -> int:
+        """Also for an engine of which only the requirements are indexed."""
+        return self.told or (_around(index, self.stated) if self.stated else 0)
+
     def pin(self, name: str) -> tuple[str | None, str]:
         """The name under which it requires a distribution, and the versions that it allows, if known."""
         if index := index_of(self.engine, PINNED):
-            told = self.told or (_around(index, self.stated) if self.stated else 0)
+            told = self._told_in(index)
             for spelled in (name, f"{name}-python", name.replace("sgl-", "sglang-")):
                 asked = index.values("requirements", spelled)
                 if pins := [pin for pin, bits in asked.items() if bits & (told or self.bits or index.all)]:
@@ -87,7 +91,7 @@ class Release:
     def contemporary(self, name: str) -> str | None:
         """The version of a distribution that pip chose for it a week before it came out."""
         index = index_of(self.engine, PINNED)
-        told = self.told or (_around(index, self.stated) if index and self.stated else 0)
+        told = self._told_in(index) if index else 0
         if not (index and 0 < told.bit_count() <= CLOSELY_TOLD):
             return None
         newest = index.bits[index.versions(told)[-1]]

@@ -131,11 +131,16 @@ def _ends_on_bad_news(run: Run, live: list[Candidate]) -> bool:
     """An error's words without its class or level, as a wrapper or a person passes them on, and no more."""
     return any(
         one.event.kind == Kind.MESSAGE
-        and not (one.event.level or one.marker)
+        and not one.marker
         and (one.cause or (one.event.alarming and not run.life.readies))
-        and run.lines_after(one.top) < _LAST_LINES
+        and _is_last_word(run, one.top)
         for one in live
     )
+
+
+def _is_last_word(run: Run, event: Event) -> bool:
+    """A shell's or a loader's last word has no logger's level."""
+    return not event.level and run.lines_after(event) < _LAST_LINES
 
 
 def _cut_off(run: Run, live: list[Candidate]) -> bool:
@@ -208,8 +213,7 @@ def _outcome(run: Run, origin: Candidate, live: list[Candidate], stall: Stall | 
         return "error"
     # A lone error line ends a start-up, but a server that serves logs many and goes on.
     lone_line = origin.event.kind in (Kind.ERROR, Kind.MESSAGE)
-    top = origin.top  # A shell's or a loader's last word has no logger's level.
-    last = not top.level and run.lines_after(top) < _LAST_LINES
+    last = _is_last_word(run, origin.top)
     launching = run.life.starts or (last and origin.category in ("environment", "configuration"))
     starting = launching and not (run.life.readies or run.life.working)
     ended = (starting and origin.category != "unknown") or _warned_then_wound_up(run, live)

@@ -195,11 +195,11 @@ features:
     when: 'CUDA driver error|invalid argument|INTERNAL ASSERT FAILED.{0,80}CUDACachingAllocator'
     needs: ['env.PYTORCH_CUDA_ALLOC_CONF=expandable_segments:true']
     odds: 79
-    switches: [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}}]
+    switches: &fixed_segments [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}}]
   - name: expandable segments  # An image or a launcher may have turned them on.
     when: 'CUDA driver error: (device not ready|invalid argument|operation not supported|unknown error)'
     odds: 60
-    switches: [{set: {env.PYTORCH_CUDA_ALLOC_CONF: 'expandable_segments:False'}}]
+    switches: *fixed_segments
   - name: cuBLAS
     sign: 'cublas_?lt|libcublas'
     only: [native-crash, gpu-runtime]

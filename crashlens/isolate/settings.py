@@ -6,10 +6,9 @@ import shutil
 from dataclasses import dataclass
 
 from crashlens.isolate.guards import Reason, reason_to_keep
-from crashlens.parsers.facts.launch import CONTAINERS, Launch, Option, split_arguments
+from crashlens.parsers.facts.launch import CONTAINERS, FLAG, Launch, Option, split_arguments
 from crashlens.parsers.facts.names import typed
 
-_FLAG = re.compile(r"--?[A-Za-z][\w.+-]*(=|$)")
 _SWITCH = re.compile(r"--(enable|disable|no|trust|enforce|skip)[-_]")
 _INTERPRETER = re.compile(r"python[\d.]*|(ba|da|z)?sh|node|java")
 _WRAPPER = re.compile(
@@ -91,7 +90,7 @@ def _options(argv: list[str], start: int) -> tuple[list[Setting], bool]:
     has_operand = False
     for at, word in enumerate(argv[start:], start):
         last = options[-1] if options and options[-1].places[-1] == at - 1 else None
-        if _FLAG.match(word):
+        if FLAG.match(word):
             flag, equals, value = word.partition("=")
             values = [value] if equals else []
             options.append(Setting(Option(flag, values).name, flag, values, [at]))

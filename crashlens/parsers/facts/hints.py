@@ -42,10 +42,10 @@ def parse(page: Page) -> Iterator[Fact]:
         yield page.fact("hint", harmless(text), index, GUESSED)
     for text, index in list(choices.items())[:_MOST_KEPT]:
         yield page.fact("chosen", harmless(text), index, GUESSED)
-    excerpt = bool(page.lines) and page.lines[-1].number < _EXCERPT
-    for index in _printed(page, range(len(page.lines) * excerpt)):
-        if _PLACE.match(page.texts[index]):
-            yield page.fact("place", harmless(page.texts[index].strip()), index, GUESSED)
+    if page.lines and page.lines[-1].number < _EXCERPT:
+        for index in _printed(page, range(len(page.lines))):
+            if _PLACE.match(page.texts[index]):
+                yield page.fact("place", harmless(page.texts[index].strip()), index, GUESSED)
 
 
 def _printed(page: Page, indexes: Iterable[int]) -> Iterator[int]:

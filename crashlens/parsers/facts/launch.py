@@ -24,7 +24,7 @@ ENTRY = deferred(
     r"(?![^\s`*])"
 )
 CONTAINERS = ("docker", "podman", "nerdctl")
-_FLAG = deferred(r"--?[A-Za-z][\w.+-]*+(?:=|$)")
+FLAG = deferred(r"--?[A-Za-z][\w.+-]*+(?:=|$)")
 _PLACEHOLDER = deferred(r"\[[A-Za-z]+")  # the first word of `[path to the model]`
 _SWITCHES = ("enable_", "disable_", "no_", "trust_", "enforce_", "skip_", "kt_enable_")
 _TRUTHS = ("true", "false", "0", "1")
@@ -112,10 +112,10 @@ def split_arguments(words: list[str], in_text: bool = False) -> Launch | None:
         return None
     engine, end = entry
     rest = words[end:]
-    model = rest.pop(0) if rest and not _FLAG.match(rest[0]) else None
+    model = rest.pop(0) if rest and not FLAG.match(rest[0]) else None
     launch = Launch(engine, words[:end], model, [])
     for at, word in enumerate(rest):
-        if _FLAG.match(word):
+        if FLAG.match(word):
             flag, equals, value = word.partition("=")
             launch.options.append(Option(flag, [value] if equals else [], bool(equals)))
         elif in_text and (word in ("...", "…") or _PLACEHOLDER.fullmatch(word)):
