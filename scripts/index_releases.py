@@ -19,6 +19,7 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import IO, Any
 
+import pip
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -279,6 +280,8 @@ def update(engine: str, finder: Any, session: Any) -> None:
 
 
 def main() -> None:
+    if Version(pip.__version__) < Version("26"):
+        raise SystemExit(f"pip {pip.__version__} gives no dates of releases. Run: pip install 'pip>=26'")
     warnings.simplefilter("ignore")  # invalid escapes in the engines' strings
     command: Any = create_command("download")
     options, _ = command.parse_args([])
