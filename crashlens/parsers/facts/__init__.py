@@ -16,7 +16,7 @@ from crashlens.parsers.facts import (
     versions,
 )
 from crashlens.parsers.facts.names import canonical
-from crashlens.parsers.facts.page import PRINTED, Page
+from crashlens.parsers.facts.page import Page
 
 __all__ = ["TRIGGERS", "canonical", "parse"]
 
@@ -36,8 +36,8 @@ def parse(window: Window) -> list[Fact]:
     page = Page(window)
     # Among facts of one name and weight the first holds, so the better source comes first.
     facts = [*arguments.parse(page), *engines.parse(page)]
-    proven = next((fact.value for fact in facts if fact.name == "engine" and fact.weight == PRINTED), None)
-    facts += commands.parse(page, proven)
+    shown = max((fact for fact in facts if fact.name == "engine"), key=lambda fact: fact.weight, default=None)
+    facts += commands.parse(page, shown and shown.value)
     for form in (calls, configs, variables, versions, gpus, cpus, hints):
         facts.extend(form.parse(page))
     return [*facts, *engines.conclude(page, facts), *credentials.parse(page, facts)]

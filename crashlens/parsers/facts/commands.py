@@ -61,7 +61,7 @@ class _Found(NamedTuple):
 
 
 def parse(page: Page, engine: Value) -> Iterator[Fact]:
-    """`engine` is the one that the window's output proves, if any."""
+    """`engine` is the one that the window's output shows, if any."""
     found = [_Found(*launch) for launch in manifests.launches(page)]
     end = -1
     for index, _ in list(page.search(ENTRY, *_LITERALS))[:_MAX_COMMANDS]:
@@ -72,11 +72,13 @@ def parse(page: Page, engine: Value) -> Iterator[Fact]:
                 end = command.last
     found.sort(key=lambda command: command.first)
     replays = [replay(page, *command) for command in found]
+    # A report may launch a second engine for comparison, before or after the one that failed.
+    compared = len({command.launch.engine for command in found} & ENGINE_NAMES.keys()) > 1
     if page.pasted and found:
         # Later commands are other nodes, or the variant that works: their flags were not in effect.
         found = [max(found, key=lambda command: _merit(command.launch, engine))]
     for command in found:
-        yield from _facts(page, command)
+        yield from (fact for fact in _facts(page, command) if not (compared and fact.name == "engine"))
     if len(replays) > 1 or any(
         fact.value != found[0].launch.line() or fact.weight == GUESSED for fact in replays
     ):

@@ -78,6 +78,19 @@ def test_the_crashed_engines_command_is_chosen(values):
     assert values(text, "issue.md")["command"] == "python -m sglang.launch_server --model org/m"
 
 
+TWO_ENGINES = "`vllm serve org/m --port 1` and `python -m sglang.launch_server --model org/m` differ:\n"
+
+
+def test_two_engines_launches_do_not_say_which_failed(values):
+    assert "engine" not in values(TWO_ENGINES + "```\nKeyError: 1\n```\n", "issue.md")
+    assert "engine" not in values("$ vllm serve org/m\n$ sglang serve --model org/m\nKeyError: 1\n")
+
+
+def test_a_status_line_chooses_between_two_engines_launches(values):
+    found = values(TWO_ENGINES + "```\n[2026-01-02 03:04:05 TP0] Load weight begin.\n```\n", "issue.md")
+    assert (found["engine"], found["command"]) == ("sglang", "python -m sglang.launch_server --model org/m")
+
+
 def test_secrets_in_a_command_are_taken_from_the_shell(values):
     found = values(
         "docker run -e HF_TOKEN=hunter2 vllm/vllm-openai --model m --api-key=hunter2 --max-log-len 1"
