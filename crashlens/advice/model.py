@@ -15,6 +15,7 @@ from crashlens.advice.releases import Release
 from crashlens.engines import section
 from crashlens.model.errors import InputError
 from crashlens.model.report import Report, Workaround
+from crashlens.read.text.terminal import plain
 from crashlens.support.shell import clean
 
 _TASK = (
@@ -130,7 +131,7 @@ def _suggestions(body: bytes) -> list[tuple[str, str]]:
 
 def _text(value: Any) -> str:
     text = value.encode(errors="replace").decode() if isinstance(value, str) else ""
-    return " ".join(clean(text).split())[:_LONGEST]
+    return " ".join(clean(plain(text)).split())[:_LONGEST]
 
 
 def _names_unknown(text: str, release: Release, launch: str) -> bool:

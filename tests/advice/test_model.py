@@ -90,7 +90,7 @@ def test_the_answer_stays_text(ask):
     answer = completion(suggesting("Wait\x1b[2J\nRun  [x](http://example.com/a) <img src=x> @someone"))
     shown = ask(answer, "--ask", "--verbose").stdout
     assert "Model says" in shown and "Model got" in shown
-    assert "\x1b" not in shown and "\nRun  [x]" not in shown
+    assert "\x1b" not in shown and "[2J" not in shown and "\nRun  [x]" not in shown
     assert "<img" not in ask(answer, "--ask", "--format", "html").stdout
     written = ask(answer, "--ask", "--format", "markdown").stdout
     assert "by the model" in written and " [x](" not in written and " <img" not in written
