@@ -5,7 +5,7 @@ category: communication
 outcome: error
 requires:
   - event:
-      message: 'Session::(?:write|read)Body failed\. Error: Bad address'
+      message: 'Session::(?:write|read)Body failed\. (?:Attempt to .{0,80}\. )?Error: Bad address'
 mechanism: >-
   Mooncake fell back to TCP and probably handed a GPU pointer to a plain socket call. It was reported on
   SGLang builds of mid-2025, at the first request.
@@ -35,6 +35,8 @@ examples:
   matches:
     - |
       E0611 09:14:02.120034 4120 tcp_transport.cpp:136] Session::writeBody failed. Error: Bad address (value: 14), total_transferred_bytes_: 0
+    - |
+      E0918 09:14:02.120034 4120 tcp_transport.cpp:151] Session::writeBody failed. Attempt to write data 0x7f2a40000000 using buffer 0x7f2a40000000. Error: Bad address (value: 14), total_transferred_bytes_: 0
   misses:
     - |
       E0611 09:14:02.120034 4120 rdma_context.cpp:198] Failed to register memory 0x7f2a40000000: Bad address [14]
