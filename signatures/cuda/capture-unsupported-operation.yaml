@@ -26,10 +26,6 @@ workarounds:
     status: reported
     cost: Slower decoding.
     source: https://github.com/sgl-project/sglang/issues/6017
-  - action: 'Set cuda_graph_config: null.'
-    engines: [tensorrt-llm]
-    status: untested
-    cost: Slower decoding.
   - action: Add --no-use_cuda_graph to the server, or --use_cuda_graph=False to local_chat.
     engines: [ktransformers]
     status: untested

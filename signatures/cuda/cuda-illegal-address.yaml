@@ -36,10 +36,6 @@ workarounds:
     status: reported
     cost: A smaller KV cache.
     source: https://docs.sglang.io/references/faq.html
-  - action: 'Set cuda_graph_config: null to run without CUDA graphs.'
-    engines: [tensorrt-llm]
-    status: untested
-    cost: Slower decoding. It helps only if the fault depends on graphs.
 next_steps:
   - >-
     Rerun without CUDA graphs and with CUDA_LAUNCH_BLOCKING=1, so that the traceback stops at the call that

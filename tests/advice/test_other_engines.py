@@ -61,6 +61,13 @@ def test_the_best_workaround(diagnose, launch, failure, words, applied):
 SEGFAULT = 'Fatal Python error: Segmentation fault\n\nCurrent thread 0x00007f00 (most recent call first):\n  File "/v/site-packages/kt_kernel/utils/amx.py", line 1 in load_weights\n'
 SAMPLER = failed("tensorrt_llm/_torch/pyexecutor/sampling_utils_flashinfer.py:sample")
 TUNER = failed("tensorrt_llm/_torch/autotuner.py:choose_one")
+ILLEGAL = failed(
+    "tensorrt_llm/_torch/a.py:step", "RuntimeError: CUDA error: an illegal memory access was encountered"
+)
+CAPTURING = failed(
+    "tensorrt_llm/_torch/a.py:step",
+    "RuntimeError: CUDA error: operation not permitted when stream is capturing",
+)
 GRAPH = failed("ktransformers/util/cuda_graph_runner.py:capture", FAULT)
 FULL = failed("ktransformers/operators/linear.py:forward", "torch.OutOfMemoryError: CUDA out of memory.")
 NO_TRANSFORMERS = failed(
@@ -72,6 +79,8 @@ NO_TRANSFORMERS = failed(
     ("failure", "words", "having", "lacking"),
     [
         (SAMPLER, "disable_flashinfer_sampling", TRT.format("1.2.1", ""), TRT.format("1.4.0rc1", "")),
+        (ILLEGAL, "cuda_graph_config: null", TRT.format("1.2.0", ""), TRT.format("0.20.0", "")),
+        (CAPTURING, "cuda_graph_config: null", TRT.format("1.2.0", ""), TRT.format("0.20.0", "")),
         (TUNER, "enable_autotuner", "$ trtllm-serve org/m\n", TRT.format("0.21.0", "")),
         (TUNER, "go back to 1.1.0", TRT.format("1.2.0", ""), "$ trtllm-serve org/m\n"),
         (TUNER, "upgrade to 1.2.0", TRT.format("1.2.0rc6", ""), TRT.format("1.2.0", "")),
