@@ -15,6 +15,7 @@ from crashlens.parsers.facts import (
     variables,
     versions,
 )
+from crashlens.parsers.facts.index import FactIndex
 from crashlens.parsers.facts.names import canonical
 from crashlens.parsers.facts.page import Page
 
@@ -36,8 +37,7 @@ def parse(window: Window) -> list[Fact]:
     page = Page(window)
     # Among facts of one name and weight the first holds, so the better source comes first.
     facts = [*arguments.parse(page), *engines.parse(page)]
-    shown = max((fact for fact in facts if fact.name == "engine"), key=lambda fact: fact.weight, default=None)
-    facts += commands.parse(page, shown and shown.value)
+    facts += commands.parse(page, FactIndex(facts).value("engine"))
     for form in (calls, configs, variables, versions, gpus, cpus, hints):
         facts.extend(form.parse(page))
     return [*facts, *engines.conclude(page, facts), *credentials.parse(page, facts)]

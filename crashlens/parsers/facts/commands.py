@@ -78,7 +78,9 @@ def parse(page: Page, engine: Value) -> Iterator[Fact]:
         # Later commands are other nodes, or the variant that works: their flags were not in effect.
         found = [max(found, key=lambda command: _merit(command.launch, engine))]
     for command in found:
-        yield from (fact for fact in _facts(page, command) if not (compared and fact.name == "engine"))
+        if command.launch.engine and not compared:
+            yield page.fact("engine", command.launch.engine, command.first, GIVEN)
+        yield from _facts(page, command)
     if len(replays) > 1 or any(
         fact.value != found[0].launch.line() or fact.weight == GUESSED for fact in replays
     ):
@@ -176,8 +178,6 @@ def _facts(page: Page, found: _Found) -> Iterator[Fact]:
 
     if launch.complete:
         yield page.fact("command", launch.line(), first, GIVEN if launch.engine else GUESSED)
-    if launch.engine:
-        yield page.fact("engine", launch.engine, first, GIVEN)
     for _, name, value in launch.variables():
         if not is_secret(name) and shell.is_known(value):
             yield page.fact(f"env.{name}", typed(value), place(f"{name}="), GIVEN)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from crashlens.model.facts import Fact, Value
-from crashlens.parsers.facts import canonical
+from crashlens.parsers.facts.names import canonical
 
 # PyTorch reads either. They stay two facts, since a command must name the one that is really set.
 _RENAMED = {
